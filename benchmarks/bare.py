@@ -19,8 +19,8 @@ def replay(calls: list[tuple[str, list[Any], str | None]]) -> None:
     named: dict[str | None, Any] = {}
     events = []
     for function, args, result in calls:
-        if function == "clCreateBuffer":
-            named[result] = cl.Buffer(context, args[1], args[2], host[: args[2]] if args[3] else None)
+        if function.startswith("clCreateBuffer"):  # pyopencl takes no properties
+            named[result] = cl.Buffer(context, args[-3], args[-2], host[: args[-2]] if args[-1] else None)
         elif function == "clCreateSubBuffer":
             named[result] = named[args[0]].get_sub_region(*args[3], args[1])
         elif function in ("clEnqueueReadBuffer", "clEnqueueWriteBuffer"):

@@ -19,7 +19,7 @@ FORMATS = tuple((RGBA, CHANNELS[name]) for name in ("UNSIGNED_INT8", "UNORM_INT8
 DEVICE = Limits(
     version=30, out_of_order=True, svm_coarse=True, svm_fine=True, image_pitch_align=1, image_base_align=64,
     image_formats={formats_key(kind, access): FORMATS for kind in DIMENSIONS for access in (1, 2, 4)},
-    max_constant=8 * MIB,
+    max_constant=8 * MIB, runs_native=True,
 )  # fmt: skip
 A = "a = buffer size=512 data=1;"
 B = "b = buffer size=512 data=2;"
@@ -67,6 +67,12 @@ def data(seed, size):
         (A + "copy a a target_offset=8 size=9", Undefined, "overlap"),
         (A + "s = sub_buffer a origin=128 size=8; copy s a", Undefined, "share bytes"),
         (A + "copy_rect a a region=4,2 target_origin=3,1", Undefined, "overlap"),
+        (A + "b = buffer size=512 flags=READ_ONLY; native_copy a b", Unsupported, "may bind a native one"),
+        (A + "s = sub_buffer a origin=128 size=8; native_copy s a", Undefined, "share bytes"),
+        ("i = image size=8 type=IMAGE1D legacy=yes", Undefined, "only 2D and 3D"),
+        (A + ADD + "v = svm size=8; svm_declare k v; svm_free v; launch k", Unsupported, "has been freed"),
+        (A + ADD + "v = svm size=8; svm_declare k v; m = svm_map v; launch k", StillMapped, "mapped as m"),
+        (A + ADD + "v = svm size=8; svm_declare k v; launch k; svm_free v", Unordered, "nothing orders"),
         (A + "fill a pattern=0x010203", Undefined, "not 3"),
         (A + "fill a pattern=0x0102 offset=1 size=2", Undefined, "multiples"),
         (A + "m = map a flags=WRITE size=8; read a offset=256", StillMapped, "mapped as m"),

@@ -41,7 +41,7 @@ GPU = Limits(
 NEWEST = Limits(
     version=31, devices=2, has_double=True, out_of_order=True, non_uniform_groups=True, svm_coarse=True,
     svm_fine=True, image_formats=IMAGES, image_pitch_align=16, image_base_align=64, writes_3d_images=True,
-    has_linker=True,
+    has_linker=True, runs_native=True,
 )  # fmt: skip
 DEVICES = (OLD, PLAIN, GPU, NEWEST)
 

@@ -9,12 +9,14 @@ Each row gives the result's C type and the kind of every parameter:
     pointer       (name, offset) into host, mapped or shared memory, or None;
                   an offset of None passes the address of the pointer itself; pointer:CTYPE if not void
     sizes         an array of size_t (integers or names), or None
+    properties:CTYPE   pairs of a key and queue flags, and then 0
     array:CTYPE   an array of named handles; NULL when empty
     bytes         bytes, or the name of a handle to pass by address, or None
     out:CTYPE     the name to store a result under, or None
     region, format, description   the API's three structs, as tuples
     text, texts   a string; an array of one string
     callback:KIND, counter        a function that counts its calls, and the count's name
+    function, block, places       a native kernel's name; its words, or names; the addresses of so many of them
     null          always NULL
     error         errcode_ret; steps leave it out
 """
@@ -46,15 +48,19 @@ def _enqueue(command: int, params: str, since: int = 11, result: str = "cl_int")
 _RECT = "sizes sizes sizes size size size size"
 _IMAGE_TRANSFER = "handle enum:bool sizes sizes size size pointer"
 _INFO = "enum:info room pointer pointer:size_t"
+_PROPERTIES = "properties:cl_mem_properties"
 _DEVICES = "uint array:cl_device_id"
 
 CALLS: dict[str, Signature] = {
     "clCreateCommandQueue": _row("handle handle flags:queue error", "cl_command_queue"),
-    "clCreateCommandQueueWithProperties": _row("handle handle sizes error", "cl_command_queue", 20),
+    "clCreateCommandQueueWithProperties": _row(
+        "handle handle properties:cl_queue_properties error", "cl_command_queue", 20
+    ),
     "clFlush": _row("handle"),
     "clFinish": _row("handle"),
     # Buffers
     "clCreateBuffer": _row("handle flags:mem size pointer error", "cl_mem"),
+    "clCreateBufferWithProperties": _row(f"handle {_PROPERTIES} flags:mem size pointer error", "cl_mem", 30),
     "clCreateSubBuffer": _row("handle flags:mem enum:create region error", "cl_mem"),
     "clSetMemObjectDestructorCallback": _row("handle callback:destructor counter"),
     "clEnqueueReadBuffer": _enqueue(0x11F3, "handle enum:bool size size pointer"),
@@ -69,6 +75,11 @@ CALLS: dict[str, Signature] = {
     "clEnqueueMigrateMemObjects": _enqueue(0x1206, "uint array:cl_mem flags:migrate", 12),
     # Images
     "clCreateImage": _row("handle flags:mem format description pointer error", "cl_mem", 12),
+    "clCreateImageWithProperties": _row(
+        f"handle {_PROPERTIES} flags:mem format description pointer error", "cl_mem", 30
+    ),
+    "clCreateImage2D": _row("handle flags:mem format size size size pointer error", "cl_mem"),
+    "clCreateImage3D": _row("handle flags:mem format size size size size size pointer error", "cl_mem"),
     "clCreateSampler": _row("handle enum:bool enum:addressing enum:filter error", "cl_sampler"),
     "clEnqueueReadImage": _enqueue(0x11F6, _IMAGE_TRANSFER),
     "clEnqueueWriteImage": _enqueue(0x11F7, _IMAGE_TRANSFER),
@@ -101,8 +112,10 @@ CALLS: dict[str, Signature] = {
     "clCloneKernel": _row("handle error", "cl_kernel", 21),
     "clSetKernelArg": _row("handle uint size bytes"),
     "clSetKernelArgSVMPointer": _row("handle uint pointer", since=20),
+    "clSetKernelExecInfo": _row("handle enum:execution size array:void*", since=20),
     "clEnqueueNDRangeKernel": _enqueue(0x11F0, "handle uint sizes sizes sizes"),
     "clEnqueueTask": _enqueue(0x11F1, "handle"),
+    "clEnqueueNativeKernel": _enqueue(0x11F2, "function block size uint array:cl_mem places"),
     # Events
     "clCreateUserEvent": _row("handle error", "cl_event"),
     "clSetUserEventStatus": _row("handle enum:status"),

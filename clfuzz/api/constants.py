@@ -63,7 +63,7 @@ GROUPS: dict[str, dict[str, int]] = {
             0x1100,
             "MEM_",
             "TYPE FLAGS SIZE HOST_PTR MAP_COUNT REFERENCE_COUNT CONTEXT ASSOCIATED_MEMOBJECT OFFSET "
-            "USES_SVM_POINTER",
+            "USES_SVM_POINTER PROPERTIES",
         ),
         **_counted(0x1110, "IMAGE_", "FORMAT ELEMENT_SIZE ROW_PITCH SLICE_PITCH WIDTH HEIGHT DEPTH"),
         **_counted(0x1117, "IMAGE_", "ARRAY_SIZE BUFFER NUM_MIP_LEVELS NUM_SAMPLES"),
@@ -81,6 +81,7 @@ GROUPS: dict[str, dict[str, int]] = {
         ),
         **_counted(0x1280, "PROFILING_COMMAND_", "QUEUED SUBMIT START END"),
     },
+    "execution": {"KERNEL_EXEC_INFO_SVM_PTRS": 0x11B6},
     "error": {
         **_counted(
             0,

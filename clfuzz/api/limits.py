@@ -37,6 +37,7 @@ class Limits(Struct, frozen=True, kw_only=True):
     writes_3d_images: bool = False
     has_compiler: bool = True
     has_linker: bool = False
+    runs_native: bool = False  # kernels that are functions of the host
     flush_blocks: bool = False  # clFlush waits for work that a user event holds back
     waits_block: bool = False  # while work is held back, waiting for other work never ends either
     max_items: int = 1 << 26  # work-items or loop rounds worth drawing for one launch

@@ -9,6 +9,7 @@ from clfuzz.export import c_text
 from clfuzz.export.c_listing import Listing
 
 _IMPLIED = {"null": "NULL", "error": "&err"}
+_BLOCK = "native.words"
 _WORDS = {1: "cl_uchar", 2: "cl_ushort", 4: "cl_uint", 8: "cl_ulong"}
 _DESCRIPTION = ("width", "height", "depth", "array_size", "row_pitch", "slice_pitch")
 
@@ -26,10 +27,6 @@ def expression(out: Listing, step: Call) -> str:
     for index, value in enumerate(step.args):
         if params[index][0] == "bytes" and isinstance(value, str) and step.args[index - 1] == 8:
             texts[index - 1] = f"sizeof {out.names[value]}"
-    if step.function == "clCreateCommandQueueWithProperties":  # the table sees only words in its list
-        key, bits, _ = step.args[2]
-        properties = (c_text.constant("info", key), c_text.flags("queue", bits), "0")
-        texts[2] = _array(out, "cl_queue_properties", properties)
     texts += (_IMPLIED[kind] for kind, _ in params[len(texts) :])
     return f"{step.function}({', '.join(texts)})"
 
@@ -49,6 +46,17 @@ def _argument(out: Listing, kind: str, detail: str, value: Any) -> str:
         case "sizes" | "array":
             ctype = detail if detail.startswith("cl_") else detail.replace("_", " ").replace("*", " *")
             return _array(out, ctype or "size_t", [out.value(item) for item in value])
+        case "properties":
+            pairs = zip(value[::2], value[1::2], strict=False)
+            texts = [f"{c_text.constant('info', key)}, {c_text.flags('queue', bits)}" for key, bits in pairs]
+            return _array(out, detail, [*texts, "0"])
+        case "function":
+            return str(value)
+        case "block":
+            words = [("(size_t)" if isinstance(item, str) else "") + out.value(item) for item in value]
+            return out.declare("size_t *", _BLOCK, _array(out, "size_t", words))
+        case "places":
+            return _array(out, "const void *", [f"&{out.names[_BLOCK]}[{index}]" for index in range(value)])
         case "bytes":
             return _bytes(out, value)
         case "out":

@@ -58,11 +58,13 @@ def _limits_of(call: Call) -> Iterator[str]:
     if any(arguments_of(call, "array", "cl_event")):
         yield "EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST"  # a command may have failed for want of resources
     match call.function:
-        case "clCreateBuffer" if call.args[2] > _LEAST_MAX_ALLOC:
+        case "clCreateBuffer" | "clCreateBufferWithProperties" if call.args[-2] > _LEAST_MAX_ALLOC:
             yield "INVALID_BUFFER_SIZE"
-        case "clCreateImage":
+        case "clCreateImage" | "clCreateImageWithProperties" | "clCreateImage2D" | "clCreateImage3D":
             yield from ("IMAGE_FORMAT_NOT_SUPPORTED", "INVALID_IMAGE_SIZE")
         case "clCreateCommandQueue" | "clCreateCommandQueueWithProperties":
             yield "INVALID_QUEUE_PROPERTIES"
+        case "clEnqueueNativeKernel":
+            yield "INVALID_OPERATION"
         case "clEnqueueNDRangeKernel" if prod(call.args[5] or ()) > 1:
             yield from ("INVALID_WORK_GROUP_SIZE", "INVALID_WORK_ITEM_SIZE")

@@ -6,7 +6,7 @@ from msgspec import Struct, field
 
 from clfuzz.api import constants as cl
 from clfuzz.api.steps import Pointer, Rows
-from clfuzz.model.errors import Undefined
+from clfuzz.model.errors import Undefined, Unsupported
 from clfuzz.model.storage import Region, Storage
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ class MemoryObject(Object, kw_only=True, eq=False):
     parent: "MemoryObject | None" = None
     host: Pointer | None = None  # where CL_MEM_USE_HOST_PTR put its first byte
     misalignment: int = 0  # of that pointer, from a page's start
+    has_properties: bool = False  # it was made with a list of them
 
     def range(self, offset: int, size: int | None, rule: str) -> Region:
         """Bytes of this object, as a region of its storage. A size of None reaches to the end."""
@@ -183,6 +184,11 @@ class KernelObject(Object, kw_only=True, eq=False):
     options: str
     program: str
     args: dict[int, Any] = field(default_factory=dict)
+    declared: tuple[SvmObject, ...] = ()  # what it may reach besides its arguments
+
+    def require_declared_alive(self) -> None:
+        if any(not svm.references or svm.backs_buffer for svm in self.declared):
+            raise Unsupported(f"an allocation declared for {self.name} has been freed, or has a buffer on it")
 
 
 class SamplerObject(Object, kw_only=True, eq=False):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from clfuzz.api.limits import Limits
-from clfuzz.ops import image_commands, invalid, launching, ordering, pressure, queries, repeat, svm  # noqa: F401
+from clfuzz.ops import image_commands, invalid, launching, native, ordering, pressure, queries, repeat, svm  # noqa: F401
 from clfuzz.ops.base import Draft, Op
 
 

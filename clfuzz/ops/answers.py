@@ -59,6 +59,8 @@ def _handle(item: Object | None) -> Pointer | None:
 def _memory_answers(state: State, memory: MemoryObject) -> dict[str, bytes | Pointer | None]:
     answers: dict[str, bytes | Pointer | None] = {"MEM_CONTEXT": (CONTEXT, 0)}
     answers["MEM_TYPE"] = _uint(memory.type if isinstance(memory, ImageObject) else cl.BUFFER)
+    if memory.has_properties:
+        answers["MEM_PROPERTIES"] = _ulong(0)
     if isinstance(memory, BufferObject):
         answers["MEM_OFFSET"] = _ulong(memory.origin)
         answers["MEM_SIZE"] = _ulong(memory.size)

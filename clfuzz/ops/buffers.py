@@ -14,6 +14,7 @@ from clfuzz.ops.fields import MemoryFlags, Name, NewName, SeedOrNone, Size, Swit
 
 RULE = "Creating Buffer Objects"
 PAGE = 4096
+NO_PROPERTIES = (0,)  # core OpenCL defines none for memory objects
 _HOST_POINTERS = (
     0,
     cl.USE_HOST_PTR,
@@ -93,7 +94,10 @@ def draw_size(choices: Choices) -> int:
 
 
 class Buffer(Op, frozen=True):
-    """clCreateBuffer. With `data` and no host-pointer flag, it is CL_MEM_COPY_HOST_PTR."""
+    """clCreateBuffer; with `modern`, clCreateBufferWithProperties.
+
+    With `data` and no host-pointer flag, it is CL_MEM_COPY_HOST_PTR.
+    """
 
     keyword = "buffer"
     family = "buffers"
@@ -105,6 +109,7 @@ class Buffer(Op, frozen=True):
     data: SeedOrNone = None
     skew: Size = 0
     edge: Switch = False
+    modern: Switch = False
 
     def apply(self, state: State) -> None:
         state.require_new(self.name)
@@ -114,6 +119,8 @@ class Buffer(Op, frozen=True):
         if self.size > state.limits.max_alloc:
             raise Unsupported(f"this device's buffers hold at most {state.limits.max_alloc} bytes")
         require_skew(self.skew, self.edge)
+        if self.modern:
+            state.require_version(30, "clCreateBufferWithProperties")
         lent = bool(flags & cl.USE_HOST_PTR)
         state.afford(self.size, 3, briefly=self.data is not None)
 
@@ -124,7 +131,12 @@ class Buffer(Op, frozen=True):
         block = (
             None if self.data is None else script.allocate(self.size, self.data, self.skew, self.edge, lent)
         )
-        script.call("clCreateBuffer", CONTEXT, flags, self.size, block, result=self.name)
+        buffer.has_properties = self.modern
+        args = flags, self.size, block
+        if self.modern:
+            script.call("clCreateBufferWithProperties", CONTEXT, NO_PROPERTIES, *args, result=self.name)
+        else:
+            script.call("clCreateBuffer", CONTEXT, *args, result=self.name)
         if block and self.data is not None:
             buffer.storage.store_seeded(script.operation, Region(0, self.size), self.data)
             hand_over(state, block, flags)
@@ -138,7 +150,7 @@ class Buffer(Op, frozen=True):
         op = cls(draft.new_name("b"), draw_size(choices), flags, data)
         if data and choices.one_in(4):
             op = op.but(edge=True) if choices.below(2) else op.but(skew=draw_skew(choices))
-        draft.add(op)
+        draft.add(op.but(modern=True) if draft.state.limits.version >= 30 and choices.one_in(8) else op)
 
     def simpler(self) -> Iterator[Op]:
         if self.flags:

@@ -1,12 +1,13 @@
 """Making images: on their own, from host memory, and on buffers."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Annotated
 
 from clfuzz.api import constants as cl
 from clfuzz.api.data import seeded
 from clfuzz.api.limits import Limits, formats_key
-from clfuzz.api.steps import CONTEXT
+from clfuzz.api.steps import CONTEXT, Pointer
 from clfuzz.choices import Choices
 from clfuzz.model.errors import Undefined, Unsupported
 from clfuzz.model.objects import BufferObject, ImageObject
@@ -15,6 +16,7 @@ from clfuzz.model.state import State
 from clfuzz.model.storage import Region, Storage
 from clfuzz.ops.base import Draft, Op
 from clfuzz.ops.buffers import (
+    NO_PROPERTIES,
     creation_flags,
     draw_access,
     draw_creation,
@@ -31,6 +33,7 @@ from clfuzz.ops.fields import (
     NewName,
     Number,
     SeedOrNone,
+    Switch,
 )
 
 RULE = "Image Descriptor"
@@ -90,7 +93,10 @@ def _listed(limits: Limits, image_type: int, flags: int) -> tuple[tuple[int, int
 
 
 class Image(Op, frozen=True):
-    """clCreateImage. The last number of an array's `size` counts its layers."""
+    """clCreateImage; with `modern`, clCreateImageWithProperties; with `legacy`, clCreateImage2D or 3D.
+
+    The last number of an array's `size` counts its layers.
+    """
 
     keyword = "image"
     family = "images"
@@ -105,10 +111,16 @@ class Image(Op, frozen=True):
     row_pitch: Number = 0
     slice_pitch: Number = 0
     buffer: NameOrNone = None
+    modern: Switch = False
+    legacy: Switch = False
 
     def apply(self, state: State) -> None:
         state.require_new(self.name)
         state.require_version(12, "clCreateImage")
+        if self.modern:
+            state.require_version(30, "clCreateImageWithProperties")
+        if self.legacy and (self.modern or not self._has_legacy_form()):
+            raise Undefined("the legacy calls make only 2D and 3D images, with no buffer or properties", RULE)
         parent = None if self.buffer is None else state.get(self.buffer, BufferObject)
         flags = (
             inherited_flags(state, self.flags, parent)
@@ -134,26 +146,33 @@ class Image(Op, frozen=True):
             ImageObject(
                 name=self.name, storage=storage, size=placed.depth * placed.slice_pitch, origin=placed.offset,
                 flags=flags, parent=parent, type=self.type, format=form, extent=self.size,
-                row_pitch=placed.row_pitch, slice_pitch=placed.slice_pitch,
+                row_pitch=placed.row_pitch, slice_pitch=placed.slice_pitch, has_properties=self.modern,
             )
         )  # fmt: skip
         script, block = state.script, None
         if self.data is not None:
             block = script.allocate(size, self.data, lent=bool(flags & cl.USE_HOST_PTR))
             storage.store(script.operation, placed, layout.of(seeded(self.data, size)))
-        given = self.flags if parent else flags
-        script.call(
-            "clCreateImage",
-            CONTEXT,
-            given,
-            (self.order, self.channel),
-            self._description(),
-            block,
-            result=self.name,
-        )
+        self._create(state, self.flags if parent else flags, block)
         if block:
             hand_over(state, block, flags)
         image.distrust_unstable(placed)
+
+    def _has_legacy_form(self) -> bool:
+        return self.type in (cl.IMAGE2D, cl.IMAGE3D) and not self.buffer
+
+    def _create(self, state: State, flags: int, block: Pointer | None) -> None:
+        call, form = partial(state.script.call, result=self.name), (self.order, self.channel)
+        if self.modern:
+            call(
+                "clCreateImageWithProperties", CONTEXT, NO_PROPERTIES, flags, form, self._description(), block
+            )
+        elif not self.legacy:
+            call("clCreateImage", CONTEXT, flags, form, self._description(), block)
+        elif self.type == cl.IMAGE2D:
+            call("clCreateImage2D", CONTEXT, flags, form, *self.size[:2], self.row_pitch, block)
+        else:
+            call("clCreateImage3D", CONTEXT, flags, form, *self.size, self.row_pitch, self.slice_pitch, block)
 
     def _format(self, limits: Limits, flags: int) -> Format:
         form = pixel_format(self.order, self.channel)
@@ -214,7 +233,10 @@ class Image(Op, frozen=True):
         elif data:
             row_pitch, slice_pitch = draw_pitches(choices, image_type, form.size, size)
             op = op.but(row_pitch=row_pitch, slice_pitch=slice_pitch)
-        draft.add(op)
+        style = choices.below(8)
+        draft.add(
+            op.but(modern=style == 6 and limits.version >= 30, legacy=style == 7 and op._has_legacy_form())
+        )
 
     def simpler(self) -> Iterator[Op]:
         plain = self.but(flags=0, data=self.data or 3, row_pitch=0, slice_pitch=0, buffer=None)

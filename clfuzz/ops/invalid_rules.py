@@ -113,7 +113,8 @@ def _flat(image: ImageObject) -> bool:
 
 def _is_set_up(kernel: KernelObject) -> bool:
     args = kernel.args.values()
-    return kernel.kernel is LIBRARY["add"] and len(args) == 2 and all(arg.is_alive() for arg in args)
+    is_plain = kernel.kernel is LIBRARY["add"] and not kernel.declared
+    return is_plain and len(args) == 2 and all(arg.is_alive() for arg in args)
 
 
 # fmt: off
@@ -398,7 +399,7 @@ RULES: dict[str, Rule] = {
         argument_handle_size=("SetKernelArg", lambda s: (s.name, 0, 4, SPARE)),
     ),
     **_rules(
-        KernelObject, "INVALID_KERNEL_ARGS", lambda kernel: not kernel.args and kernel.kernel.params,
+        KernelObject, "INVALID_KERNEL_ARGS", lambda kernel: kernel.kernel.params and not (kernel.args or kernel.declared),
         launch_unset=("EnqueueNDRangeKernel", lambda s: (s.name, 1, None, (1,), None)),
     ),
     **_rules(

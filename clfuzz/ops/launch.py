@@ -188,6 +188,7 @@ class Launch(Command, frozen=True):
                 fault = "was never set" if arg is None else "has been released"
                 raise Undefined(f"argument {index} ({param.name}) {fault}", "Setting Kernel Arguments")
             values.append(arg.value or (arg.number if param.space == "local" else None))
+        kernel.require_declared_alive()
         if items := geometry.items:
             uses = _uses(state, kernel, geometry, values)
             accesses = [(memory, param.writes) for _, param, memory, _ in uses]
@@ -196,9 +197,12 @@ class Launch(Command, frozen=True):
             accesses = [
                 (arg.item, True) for arg in kernel.args.values() if isinstance(arg.item, MemoryObject)
             ]
+        accesses += [(svm, True) for svm in kernel.declared]
         costly = items > _CHEAP_ITEMS and not isinstance(twin, OwnKernel)
         ticket = state.admit(self, accesses, cost=(items * _TWIN_BYTES_AN_ITEM, 0, True) if costly else None)
 
+        for svm in kernel.declared:
+            svm.storage.unchecked = True
         if items:
             _run_twin(state, twin, geometry, values, uses)
         if self.task:

@@ -16,6 +16,7 @@ from clfuzz.ops.buffers import Buffer, some_buffer
 from clfuzz.ops.images import some_image
 from clfuzz.ops.launch import Launch, compile_key
 from clfuzz.ops.programs import Kernel, Sampler, allows_uneven_groups, uneven_option
+from clfuzz.ops.svm import SvmDeclare, some_svm
 
 _FOR_IMAGE: dict[tuple[int, str], list[ImageKernel]] = {}
 for _kernel in IMAGE_KERNELS:
@@ -132,6 +133,8 @@ def _set_arguments(draft: Draft, kernel: KernelObject, geometry: Geometry, main:
             args[index] = Argument("object", name=draft.new_name("t"))
             draft.add(Sampler(args[index].name, draft.choices.pick(list(cl.NAMES["addressing"]))))
     draft.add(SetArgs(kernel.name, tuple(args)))
+    if "svm" in draft.families and draft.choices.one_in(4):
+        draft.add(SvmDeclare(kernel.name, tuple({some_svm(draft).name: None for _ in range(2)})))
 
 
 def _draw_pointer(

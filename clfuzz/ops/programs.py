@@ -222,8 +222,13 @@ class KernelOf(Op, frozen=True):
         state.require_version(21, "clCloneKernel")
         if not all(arg.is_alive() for arg in model.args.values()):
             raise Undefined(f"an argument of {self.origin} has been released", "Copying Kernel Objects")
+        model.require_declared_alive()
         clone = KernelObject(
-            name=self.name, kernel=model.kernel, options=model.options, program=model.program
+            name=self.name,
+            kernel=model.kernel,
+            options=model.options,
+            program=model.program,
+            declared=model.declared,
         )
         state.add(clone).args.update(model.args)
         state.script.call("clCloneKernel", self.origin, result=self.name)

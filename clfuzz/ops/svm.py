@@ -8,7 +8,7 @@ from clfuzz.api.data import seeded
 from clfuzz.api.steps import CONTEXT, Check
 from clfuzz.model import ordering
 from clfuzz.model.errors import Undefined, Unsupported
-from clfuzz.model.objects import BufferObject, SvmObject
+from clfuzz.model.objects import BufferObject, KernelObject, SvmObject
 from clfuzz.model.state import State
 from clfuzz.model.storage import Region, Storage
 from clfuzz.ops.base import Blocking, Command, Draft, Op, Transfer, draw_host
@@ -355,6 +355,27 @@ class SvmMigrate(Command, frozen=True):
         choices, svm = draft.choices, some_svm(draft)
         flags = choices.below(2) | cl.MIGRATE_UNDEFINED * choices.one_in(6)
         draft.add(cls(svm.name, flags, choices.edgy(0, svm.size)))
+
+
+class SvmDeclare(Op, frozen=True):
+    """clSetKernelExecInfo: the allocations that a kernel may reach besides its arguments, until it is set again."""
+
+    keyword = "svm_declare"
+    family = "svm"
+    weight = 0  # launching.py draws it
+    bare = 2
+
+    kernel: Name
+    allocations: Names
+
+    def apply(self, state: State) -> None:
+        kernel = state.get(self.kernel, KernelObject)
+        found = tuple(state.get(name, SvmObject) for name in self.allocations)
+        if not found:
+            raise Unsupported("editions of the specification differ on an empty list")
+        kernel.declared = found
+        info = cl.GROUPS["execution"]["KERNEL_EXEC_INFO_SVM_PTRS"]
+        state.script.call("clSetKernelExecInfo", self.kernel, info, 8 * len(found), self.allocations)
 
 
 def _freeable(state: State, name: str) -> SvmObject:

@@ -131,6 +131,7 @@ def _fingerprint(state: State) -> list[object]:
             marks.append(item.storage.fingerprint())
         elif isinstance(item, KernelObject):
             marks.append({i: (a.value, a.number, a.is_alive() and id(a.item)) for i, a in item.args.items()})
+            marks.append([svm.references and id(svm) for svm in item.declared])
         elif isinstance(item, ProgramObject):
             marks.append(item.has_kernels)
     return marks

@@ -21,6 +21,14 @@ _CALLBACK_ARITY = {"destructor": 2, "event": 3, "svm_free": 4}
 Converter = Callable[[Any], int]
 
 
+def _copy_natively(words: Any) -> None:
+    source, target, source_offset, target_offset, size = words[:5]
+    ctypes.memmove(target + target_offset, source + source_offset, size)
+
+
+_NATIVE_KERNELS = {"copy_natively": ctypes.CFUNCTYPE(None, ctypes.POINTER(ctypes.c_size_t))(_copy_natively)}
+
+
 class Caller:
     """`values` holds every named handle, pointer and number."""
 
@@ -30,7 +38,7 @@ class Caller:
         self._tokens = 0
         self._scratch = ctypes.create_string_buffer(MIB)
         self._base = -(-ctypes.addressof(self._scratch) // _ALIGN) * _ALIGN
-        self._cursor = self._base
+        self._cursor = self._last_block = self._base
         self._outputs: list[tuple[str, int]] = []
         self._error = ctypes.c_int32()
         self._callbacks = {
@@ -90,6 +98,10 @@ class Caller:
             "sizes": self._words,
             "array": self._words,
             "region": self._words,
+            "properties": self._words,
+            "function": lambda name: ctypes.cast(_NATIVE_KERNELS[name], ctypes.c_void_p).value or 0,
+            "block": self._block,
+            "places": lambda count: self._words([self._last_block + 8 * index for index in range(count)]),
             "bytes": self._bytes,
             "out": self._output,
             "format": lambda pair: self._place(struct.pack("2I", *pair)),
@@ -113,6 +125,10 @@ class Caller:
             return 0
         values = self.values
         return self._place(_WORDS[len(items)](*[values[x] if type(x) is str else x for x in items]))
+
+    def _block(self, items: Any) -> int:
+        self._last_block = self._words(items)
+        return self._last_block
 
     def _bytes(self, value: bytes | str | None) -> int:
         if value is None:

@@ -121,6 +121,7 @@ def _facts(device: pyopencl.Device) -> dict[str, Any]:
         "writes_3d_images": "cl_khr_3d_image_writes" in extensions,
         "has_compiler": bool(device.compiler_available),
         "has_linker": version >= 12 and bool(_number(device, _LINKER)),
+        "runs_native": bool(int(device.execution_capabilities) & 2),
         "max_items": 1 << 9 if "Simulator" in device.name else 1 << 26,
     }
 

@@ -1,0 +1,43 @@
+"""Native kernels: a function of the host that the driver calls with pointers to buffers."""
+
+from collections.abc import Iterator
+
+from clfuzz.api import constants as cl
+from clfuzz.model.errors import Unsupported
+from clfuzz.model.objects import BufferObject
+from clfuzz.model.state import State
+from clfuzz.ops.base import Draft, Op
+from clfuzz.ops.buffers import some_buffer
+from clfuzz.ops.transfers import Copy, LinearCopy, draw_copy, draw_partner
+
+RULE = "Executing Kernels"
+
+
+class NativeCopy(LinearCopy, frozen=True):
+    """clEnqueueNativeKernel of a function that copies between two buffers, or within one."""
+
+    keyword = "native_copy"
+    family = "kernels"
+    weight = 2
+
+    def apply(self, state: State) -> None:
+        if not state.limits.runs_native:
+            raise Unsupported("this device runs no native kernels")
+        source, target = state.get(self.source, BufferObject), state.get(self.target, BufferObject)
+        if source.flags & cl.WRITE_ONLY or target.flags & cl.READ_ONLY:
+            raise Unsupported("the flags that bind a kernel may bind a native one too")
+        ticket, size = self.copy(state, BufferObject, RULE)
+        buffers = self.source, self.target
+        words = *buffers, self.source_offset, self.target_offset, size
+        state.enqueue(ticket, "clEnqueueNativeKernel", "copy_natively", words, 8 * len(words), 2, buffers, 2)
+
+    @classmethod
+    def draw(cls, draft: Draft) -> None:
+        if draft.state.limits.runs_native:
+            target = some_buffer(draft, suits=lambda buffer: not buffer.flags & cl.READ_ONLY)
+            source = draw_partner(draft, target)
+            draft.add(cls(source.name, target.name, *draw_copy(draft.choices, source, target)))
+
+    def simpler(self) -> Iterator[Op]:
+        offsets = self.source_offset, self.target_offset
+        yield Copy(self.source, self.target, *offsets, self.size, **self.placement())
