@@ -238,12 +238,10 @@ def test_a_hang_ends_by_itself(plant, tmp_path):
 
 
 @both_forms
-def test_native_kernels_and_every_way_to_make_an_object_pass_in_the_worker_and_in_c(
-    driver, faithful, tmp_path
-):
+def test_native_kernels_and_the_rarer_ways_to_make_objects_pass_in_c_too(driver, faithful, tmp_path):
     program = """
-        a = buffer size=512 data=1 modern=yes; b = buffer size=512 data=2; s = sub_buffer b origin=128 size=99
-        native_copy a s source_offset=3 target_offset=5 size=50; read b; query a MEM_PROPERTIES sized=yes
+        a = buffer size=512 data=1 modern=yes; b = buffer size=512 data=2
+        native_copy a b source_offset=3 target_offset=5 size=50; read b; query a MEM_PROPERTIES sized=yes
         i = image size=4,4 data=1 row_pitch=20 legacy=yes; j = image size=4,4,4 type=IMAGE3D data=2 legacy=yes
         m = image size=4,4 data=3 modern=yes; read_image i; read_image j; read_image m
         v = svm size=64; svm_write v; k = kernel add; set_args k a,1; svm_declare k v; launch k; svm_read v

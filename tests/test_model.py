@@ -68,7 +68,7 @@ def data(seed, size):
         (A + "s = sub_buffer a origin=128 size=8; copy s a", Undefined, "share bytes"),
         (A + "copy_rect a a region=4,2 target_origin=3,1", Undefined, "overlap"),
         (A + "b = buffer size=512 flags=READ_ONLY; native_copy a b", Unsupported, "may bind a native one"),
-        (A + "s = sub_buffer a origin=128 size=8; native_copy s a", Undefined, "share bytes"),
+        (A + "s = sub_buffer a origin=128 size=8; native_copy s a", Unsupported, "no sub-buffers"),
         ("i = image size=8 type=IMAGE1D legacy=yes", Undefined, "only 2D and 3D"),
         (A + ADD + "v = svm size=8; svm_declare k v; svm_free v; launch k", Unsupported, "has been freed"),
         (A + ADD + "v = svm size=8; svm_declare k v; m = svm_map v; launch k", StillMapped, "mapped as m"),

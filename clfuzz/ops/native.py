@@ -8,9 +8,13 @@ from clfuzz.model.objects import BufferObject
 from clfuzz.model.state import State
 from clfuzz.ops.base import Draft, Op
 from clfuzz.ops.buffers import some_buffer
-from clfuzz.ops.transfers import Copy, LinearCopy, draw_copy, draw_partner
+from clfuzz.ops.transfers import Copy, LinearCopy, draw_copy
 
 RULE = "Executing Kernels"
+
+
+def _some_whole(draft: Draft, without: int) -> BufferObject:
+    return some_buffer(draft, suits=lambda buffer: not (buffer.is_part or buffer.flags & without))
 
 
 class NativeCopy(LinearCopy, frozen=True):
@@ -24,6 +28,8 @@ class NativeCopy(LinearCopy, frozen=True):
         if not state.limits.runs_native:
             raise Unsupported("this device runs no native kernels")
         source, target = state.get(self.source, BufferObject), state.get(self.target, BufferObject)
+        if source.is_part or target.is_part:
+            raise Unsupported("the specification lists no sub-buffers among a native kernel's objects")
         if source.flags & cl.WRITE_ONLY or target.flags & cl.READ_ONLY:
             raise Unsupported("the flags that bind a kernel may bind a native one too")
         ticket, size = self.copy(state, BufferObject, RULE)
@@ -34,8 +40,7 @@ class NativeCopy(LinearCopy, frozen=True):
     @classmethod
     def draw(cls, draft: Draft) -> None:
         if draft.state.limits.runs_native:
-            target = some_buffer(draft, suits=lambda buffer: not buffer.flags & cl.READ_ONLY)
-            source = draw_partner(draft, target)
+            target, source = (_some_whole(draft, without) for without in (cl.READ_ONLY, cl.WRITE_ONLY))
             draft.add(cls(source.name, target.name, *draw_copy(draft.choices, source, target)))
 
     def simpler(self) -> Iterator[Op]:
