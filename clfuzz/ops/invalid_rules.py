@@ -399,7 +399,7 @@ RULES: dict[str, Rule] = {
         argument_handle_size=("SetKernelArg", lambda s: (s.name, 0, 4, SPARE)),
     ),
     **_rules(
-        KernelObject, "INVALID_KERNEL_ARGS", lambda kernel: kernel.kernel.params and not (kernel.args or kernel.declared),
+        KernelObject, "INVALID_KERNEL_ARGS", lambda k: k.kernel.params and not (k.args or k.declared),
         launch_unset=("EnqueueNDRangeKernel", lambda s: (s.name, 1, None, (1,), None)),
     ),
     **_rules(

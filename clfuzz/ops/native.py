@@ -34,7 +34,9 @@ class NativeCopy(LinearCopy, frozen=True):
             raise Unsupported("the flags that bind a kernel may bind a native one too")
         ticket, size = self.copy(state, BufferObject, RULE)
         buffers = self.source, self.target
-        words = *buffers, self.source_offset, self.target_offset, size
+        # The driver turns the first two handles into pointers. The last two tell the function if it has not,
+        # so that this shows as a missing copy, and not as damage to the driver's own objects.
+        words = *buffers, self.source_offset, self.target_offset, size, *buffers
         state.enqueue(ticket, "clEnqueueNativeKernel", "copy_natively", words, 8 * len(words), 2, buffers, 2)
 
     @classmethod

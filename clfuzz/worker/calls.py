@@ -22,8 +22,9 @@ Converter = Callable[[Any], int]
 
 
 def _copy_natively(words: Any) -> None:
-    source, target, source_offset, target_offset, size = words[:5]
-    ctypes.memmove(target + target_offset, source + source_offset, size)
+    source, target, source_offset, target_offset, size, source_handle, target_handle = words[:7]
+    if source != source_handle and target != target_handle:
+        ctypes.memmove(target + target_offset, source + source_offset, size)
 
 
 _NATIVE_KERNELS = {"copy_natively": ctypes.CFUNCTYPE(None, ctypes.POINTER(ctypes.c_size_t))(_copy_natively)}
