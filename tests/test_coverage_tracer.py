@@ -152,6 +152,16 @@ def test_after_looking_again_a_seen_block_is_reported_once_more(coverage, start)
     assert unseen and set(unseen).isdisjoint(negative)
 
 
+def test_looking_again_needs_no_new_worker_and_discovers_nothing(coverage, start):
+    worker = start(coverage)
+    worker.call("sign", -1)
+    negative = coverage.drain()
+    coverage.look_again()
+    assert worker.call("sign", -1) == "-1"
+    assert coverage.drain() == negative
+    assert coverage.discovered == len(negative)
+
+
 def test_a_block_is_reported_the_first_time_only(coverage, start):
     worker = start(coverage)
     assert coverage.drain() == []

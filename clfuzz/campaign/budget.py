@@ -24,6 +24,9 @@ _BEGINS = {
     "own programs": 8,
     "large buffers": 10,
 }
+# These share a fixed part of the time, and one that still finds new blocks gets more of it than its own.
+_BUILDING = ("compiling", "image kernels", "generated kernels", "own programs")
+_REWARD, _MEMORY = 0.1, 0.75
 _CREDIT = {"compiling": 2.0}  # seconds; without the plain kernels, many of memory's paths are out of reach
 
 
@@ -35,11 +38,12 @@ class Budget:
         self._repeatable = repeatable
         self._spent = {activity: -_CREDIT.get(activity, 0) for activity in SHARES}
         self._total = self._ordinary = 0.0
+        self._promise = dict.fromkeys(_BUILDING, 0.0)
         self._unreported: dict[str, float] = Counter()  # type: ignore[assignment]
 
     def allows(self, activity: str, overdraft: float = 0) -> bool:
         share = self.shares[activity]
-        has_begun = self._ordinary >= _BEGINS.get(activity, 0) * SHARES[activity] / share
+        has_begun = self._ordinary >= _BEGINS.get(activity, 0) * min(SHARES[activity] / share, 1)
         return has_begun and self._spent[activity] <= share * self._total + overdraft
 
     def charge(self, activity: str, seconds: float, estimate: float = 0) -> None:
@@ -52,6 +56,12 @@ class Budget:
             self._spent[activity] = (
                 max(self._spent[activity], self.shares[activity] * (self._total - 120)) + cost
             )
+
+    def note_yield(self, activity: str, found_blocks: bool) -> None:
+        self._promise[activity] = 1 if found_blocks else self._promise[activity] * _MEMORY
+        weights = {kind: SHARES[kind] + _REWARD * promise for kind, promise in self._promise.items()}
+        scale = sum(SHARES[kind] for kind in _BUILDING) / sum(weights.values())
+        self.shares.update({kind: weight * scale for kind, weight in weights.items()})
 
     def report(self) -> dict[str, float]:
         seconds = dict(self._unreported)

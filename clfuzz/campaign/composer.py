@@ -9,6 +9,7 @@ from clfuzz.api.limits import MIB, Limits
 from clfuzz.campaign.budget import ORDINARY, Budget
 from clfuzz.campaign.policy import JobPolicy
 from clfuzz.campaign.steering import Steering
+from clfuzz.campaign.variety import Variety
 from clfuzz.choices import SeededChoices
 from clfuzz.generate import large, mutation
 from clfuzz.generate.builder import Builder
@@ -16,6 +17,7 @@ from clfuzz.model.errors import Rejected
 from clfuzz.ops import DRAWS
 from clfuzz.ops.base import Op
 from clfuzz.ops.pressure import Pressure
+from clfuzz.ops.programs import Program
 from clfuzz.program.simulate import MIN_LEAK_ROUNDS, Case, simulate
 from clfuzz.triage.trial import repeated
 
@@ -30,6 +32,8 @@ _PATIENCE = 20_000  # programs with no new block, after which variety counts for
 _FIRST_BURST, _BURST = 34, 13
 _BURST_SECONDS = 20
 _CHEAP_TO_REPEAT = 16 * MIB
+_CANDIDATES = 12  # for a slow program
+_ABOUT_PROGRAMS = frozenset({"programs", "kernels", "state"})
 
 
 class Plan(Struct):
@@ -37,6 +41,7 @@ class Plan(Struct):
     activity: str = ORDINARY
     families: frozenset[str] = frozenset()
     compiles: Sequence[Hashable] = ()
+    parent: Sequence[Op] = ()
 
 
 class Composer:
@@ -59,6 +64,7 @@ class Composer:
         self._large_turn, self._large_start = 0, self.choices.random.random()
         self._burst = self._since_new_blocks = 0
         self._promising: deque[tuple[Sequence[Op], int]] = deque(maxlen=_MOST_AWAITING)
+        self._leak_checked, self._built = Variety(), Variety()
         self.reaching: list[Sequence[Op]] = []  # every entry that reached new blocks
         self.focus: list[Sequence[Op]] = []  # with --around, the only parents
         if families.isdisjoint(_DRAWN):
@@ -89,6 +95,11 @@ class Composer:
             self._since_new_blocks = 0
             self._promising.append((ops, _ATTENTION))
 
+    def note_failure(self, plan: Plan) -> None:
+        """A parent whose mutants fail lies beside a bug that has been seen, and each failure costs a worker."""
+        if self._promising and self._promising[-1][0] is plan.parent:
+            self._promising[-1] = plan.parent, self._promising[-1][1] // 8
+
     def take_back_reaching(self) -> list[Sequence[Op]]:
         """The entries that reached new blocks, which must now show that they reach rare ones."""
         entries, self.reaching = self.reaching, []
@@ -118,7 +129,7 @@ class Composer:
     def mutant(self, parent: Sequence[Op]) -> Plan:
         builder = self._builder(self._families_for(parent), parent)
         mutation.mutate(builder, parent)
-        return self._finish(builder)
+        return Plan(builder.close(), ORDINARY, builder.families, builder.compiles, parent)
 
     def cross(self, first: Sequence[Op], second: Sequence[Op]) -> Plan:
         builder = self._builder(self._families_for(first), first)
@@ -146,7 +157,7 @@ class Composer:
             return self.fresh()
         return self.cross(parent, partner) if partner and roll > 15 else self.mutant(parent)
 
-    def special(self, *, large_allowed: bool) -> Plan | None:
+    def special(self, *, guided: bool, large_allowed: bool) -> Plan | None:
         """A program of a slow kind, if one is due."""
         allows, families = self._budget.allows, self.families
         if self.focus:
@@ -167,6 +178,8 @@ class Composer:
             return self._finish(builder, "memory pressure")
         if "leaks" in families and allows("leak checks"):
             return self._leak_check()
+        if guided and "programs" in families and allows("own programs"):
+            return self._own_program()
         return None
 
     def _large(self) -> Plan:
@@ -187,14 +200,36 @@ class Composer:
             plan.case = simulate(repeated(plan.case.ops, self.choices.between(8, 32)), self.limits)
         return plan
 
+    def _most_novel(self, candidates: list[Plan], variety: Variety, activity: str) -> Plan | None:
+        if not candidates:
+            self._budget.charge(activity, 0.01, 0.01)  # or it would be due again at once
+            return None
+        plan = max(candidates, key=lambda plan: variety.novelty(plan.case.ops))
+        variety.note_chosen(plan.case.ops)
+        return plan
+
+    def _own_program(self) -> Plan | None:
+        """A build that nothing keeps, so the program does much with it, and what earlier ones did not."""
+        candidates = []
+        for _ in range(_CANDIDATES):
+            builder = self._builder(self._core | (self.families & _ABOUT_PROGRAMS))
+            builder.draw(Program.draw)
+            for _ in range(2):
+                mutation.fresh(builder)
+            if sum(isinstance(op, Program) for op in builder.ops) == 1:
+                candidates.append(self._finish(builder))
+        return self._most_novel(candidates, self._built, "own programs")
+
     def _leak_check(self) -> Plan | None:
-        plan = self.fresh()
-        ops = plan.case.ops
-        if not self._steering.allows_leak_check(ops) or any(op.family == "programs" for op in ops):
-            self._budget.charge("leak checks", 0.001, 0.001)
+        candidates = [
+            plan
+            for plan in (self.fresh() for _ in range(_CANDIDATES))
+            if self._policy.has_compiled(plan.compiles) and self._steering.allows_leak_check(plan.case.ops)
+        ]
+        if not (plan := self._most_novel(candidates, self._leak_checked, "leak checks")):
             return None
         try:
-            case = simulate(repeated(ops, MIN_LEAK_ROUNDS, leaks=True), self.limits)
+            case = simulate(repeated(plan.case.ops, MIN_LEAK_ROUNDS, leaks=True), self.limits)
         except Rejected:
             return None
         return Plan(case, "leak checks", plan.families, plan.compiles)

@@ -47,12 +47,14 @@ class Feedback:
             counters[slot] = 1
         return new
 
-    def new_blocks(self) -> list[int]:
-        """Of the program that has just run: blocks never seen, and those that have proved rare."""
+    def new_blocks(self) -> tuple[list[int], bool]:
+        """Of the program that has just run: blocks that are new or have proved rare, and whether any is new."""
         self._programs += 1
-        breakpoints = self._runner.breakpoints
-        hits = breakpoints.drain(only_unseen=self._programs < self._common_until) if breakpoints else []
-        return [block for block in hits if block not in self._tested]
+        if not (breakpoints := self._runner.breakpoints):
+            return [], False
+        before = breakpoints.discovered
+        hits = breakpoints.drain(only_unseen=self._programs < self._common_until)
+        return [block for block in hits if block not in self._tested], breakpoints.discovered > before
 
     def look_again(self) -> bool:
         """Now and then, arm every block again, to learn which are rare: those that do not come back soon.
@@ -62,7 +64,6 @@ class Feedback:
         """
         if self._runner.breakpoints and self._programs >= self._next_look:
             self._runner.breakpoints.look_again()
-            self._runner.restart()
             self._tested.clear()
             self._common_until, self._next_look = self._programs * 3 // 2, self._programs * _LOOK_GROWTH
         return self._programs == self._common_until

@@ -153,7 +153,9 @@ class Job:
                 if self._to_run:
                     plan = self.composer.replay(self._to_run.popleft())
                 else:
-                    special = self.composer.special(large_allowed=not self._sentry.triage_needs_memory)
+                    special = self.composer.special(
+                        guided=self.guided, large_allowed=not self._sentry.triage_needs_memory
+                    )
                     plan = special or (self._ahead.pop() if self._ahead else usual())
                 if plan.case.ops:
                     return plan
@@ -185,7 +187,7 @@ class Job:
             and self._policy.break_up_batches(case.ops)
         ):
             outcome = self._run(case)  # the fault may have been another kernel's
-        self._account(plan, outcome)
+        compiled = self._account(plan, outcome)
         if not outcome.passed:
             began = time.monotonic()
             self._progress.restarts += 1
@@ -193,12 +195,13 @@ class Job:
             self._sentry.handle(case, outcome, self._history, self._began)
             self._history.clear()
             self._ahead.clear()  # it was not steered round this failure
+            self.composer.note_failure(plan)
             self._policy.note_new_worker()
             self._budget.charge(FAILURES, time.monotonic() - began)
         else:
             self._history.append(data or frames.encode(case.ops))
         if runner.breakpoints or self.guided:
-            self._learn(plan, outcome)
+            self._learn(plan, outcome, compiled)
         if self.guided and self.feedback.look_again():
             self._to_run.extend(self.composer.take_back_reaching())
         if self._began >= self._next_chore:
@@ -214,8 +217,9 @@ class Job:
         except TargetError as error:
             return Outcome(inconclusive=str(error))
 
-    def _account(self, plan: Plan, outcome: Outcome) -> None:
-        case, activity, budget = plan.case, plan.activity, self._budget
+    def _account(self, plan: Plan, outcome: Outcome) -> str | None:
+        """Returns the kind of compiling that the program did, if any."""
+        case, activity, budget, compiling = plan.case, plan.activity, self._budget, None
         seconds = time.monotonic() - self._began
         estimate = (
             5e-5 * len(case.ops) * (200 if activity == "leak checks" else 1) + 2e-9 * case.script.work + 1e-4
@@ -237,10 +241,13 @@ class Job:
             self._operations.update([op.keyword for op in case.ops])
             if activity == "large buffers":
                 self._progress.checked_bytes += sum(len(each.data) for each in case.script.expectations)
+        return compiling
 
-    def _learn(self, plan: Plan, outcome: Outcome) -> None:
+    def _learn(self, plan: Plan, outcome: Outcome, compiled: str | None) -> None:
         """Failing, slow and warm-up runs earn no place in the corpus."""
-        case, blocks = plan.case, self.feedback.new_blocks()
+        case, (blocks, any_unseen) = plan.case, self.feedback.new_blocks()
+        if self.guided and compiled:
+            self._budget.note_yield(compiled, any_unseen)
         if not self.guided or not outcome.passed or plan.activity != ORDINARY:
             return
         features = self.feedback.new_model_features(case)

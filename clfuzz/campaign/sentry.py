@@ -79,8 +79,12 @@ class Sentry:
             return
         if signature in self._pending or not steering.worth_triage(signature):
             self._unassigned[signature] += 1
-            if failure.kind != "leak":
-                steering.suspect(culprit(case.ops, failure), cost)
+            if failure.kind == "leak":
+                return
+            if (op := culprit(case.ops, failure)) and not op.routine:
+                steering.suspect(op, cost)
+            else:
+                steering.suspect_the_common(signature, case.ops, cost)
             return
         self._link.patiently(lambda: self._pending.put(sighting, history.pack(earlier)))
         if case.footprint > _LARGE:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from clfuzz.finding.pattern import Pattern
 from clfuzz.finding.record import Finding
+from clfuzz.finding.signature import PLUMBING
 from clfuzz.ops.base import Op
 from clfuzz.triage.filing import patterns_of
 from clfuzz.triage.store import Store
@@ -15,6 +16,7 @@ _RECHECK_SHARE = 0.04
 _LEAST_COST = 0.25  # seconds; a new worker also has its kernels to build again
 _FEWEST = 4  # findings among which that share is divided
 _WHILE_TRIAGED = 12  # times its cost, for an operation whose failure has no pattern yet
+_MOST_SUSPECTS = 2
 
 
 class Known:
@@ -37,6 +39,7 @@ class Steering:
         self._suspects: dict[type[Op], float] = {}
         self._avoided: dict[type[Op], list[Pattern]] = {}
         self._unexplained = Counter[str]()
+        self._always_there: dict[str, set[type[Op]]] = {}  # by signature
 
     def allows(self, op: Op, earlier: Sequence[Op]) -> bool:
         kind = type(op)
@@ -101,5 +104,16 @@ class Steering:
         return count < 8 or count % (1 << count.bit_length() - 2) == 0
 
     def suspect(self, op: Op | None, cost: float) -> None:
-        if self._enabled and op and not op.routine:
-            self._suspects[type(op)] = time.monotonic() + max(cost, _LEAST_COST) * _WHILE_TRIAGED
+        if op and not op.routine:
+            self._leave_out(type(op), cost)
+
+    def suspect_the_common(self, signature: str, ops: Sequence[Op], cost: float) -> None:
+        """Where a failure points at no operation, go by the few kinds that all its sightings have."""
+        kinds = {type(op) for op in ops if not op.routine and op.keyword not in PLUMBING}
+        kinds = self._always_there[signature] = kinds & self._always_there.get(signature, kinds) or kinds
+        for kind in kinds if len(kinds) <= _MOST_SUSPECTS else ():
+            self._leave_out(kind, cost)
+
+    def _leave_out(self, kind: type[Op], cost: float) -> None:
+        if self._enabled:
+            self._suspects[kind] = time.monotonic() + max(cost, _LEAST_COST) * _WHILE_TRIAGED

@@ -50,6 +50,7 @@ class Breakpoints:
     def __init__(self, driver: Path, log: HitLog) -> None:
         # Why the present worker cannot be armed, in words for a user.
         self.problem: str | None = None
+        self.discovered = 0  # hits of blocks that had not been seen
         self._driver = driver
         self._log = log
         self._drained = log.count
@@ -98,9 +99,10 @@ class Breakpoints:
         self._scanned = set(mappings)
 
     def look_again(self) -> None:
-        """From the next worker on, report every block that has been seen once more."""
+        """Report every block that has been seen once more, in this worker or a later one."""
         for module in self._modules:
             module.again[:] = module.coverage.seen
+            self.rearm((module.ordinal << _INDEX_BITS | np.flatnonzero(module.again)).tolist())
 
     def drain(self, *, only_unseen: bool = False) -> list[int]:
         """The keys of the blocks hit since the last drain, in order of first hit. They are now seen."""
@@ -117,7 +119,9 @@ class Breakpoints:
             exact = module.offsets[indices] == offsets
             hits, indices = hits[exact], indices[exact]
             keys[hits] = module.ordinal << _INDEX_BITS | indices
-            wanted[hits] = ~module.coverage.seen[indices] if only_unseen else True
+            unseen = ~module.coverage.seen[indices]
+            self.discovered += int(unseen.sum())
+            wanted[hits] = unseen if only_unseen else True
             module.coverage.seen[indices], module.again[indices] = True, False
         return list(dict.fromkeys(keys[wanted].tolist()))
 

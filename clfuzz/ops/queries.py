@@ -13,6 +13,8 @@ from clfuzz.ops.fields import ConstantCodec, Name, Natural, Switch
 from clfuzz.ops.lifetime import pick_by_kind
 from clfuzz.ops.ordering import Wait
 
+_ALL_OF_UP_TO = 14  # questions about one object; an image has more
+
 
 class _Question(Op, frozen=True):
     bare = 2
@@ -59,6 +61,8 @@ def _draw_questions(draft: Draft) -> list[tuple[str, int]]:
     answers = answers_about(draft.state, name)
     if not answers:
         raise Unsupported(f"nothing can be asked about {name}")
+    if len(answers) <= _ALL_OF_UP_TO and choices.one_in(5):
+        return [(name, cl.INFO[question]) for question in answers]
     return [(name, cl.INFO[choices.pick(list(answers))]) for _ in range(choices.between(1, 4))]
 
 
@@ -118,4 +122,4 @@ class ShortQuery(_Question, frozen=True):
 
     @classmethod
     def draw(cls, draft: Draft) -> None:
-        draft.add(cls(*_draw_questions(draft)[0]))
+        draft.add(cls(*draft.choices.pick(_draw_questions(draft))))
