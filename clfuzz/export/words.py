@@ -10,9 +10,11 @@ from clfuzz.finding.failure import Difference, Failure
 from clfuzz.finding.record import Finding
 from clfuzz.finding.signature import culprit
 from clfuzz.ops.base import Op
+from clfuzz.ops.queries import Query, ShortQuery
 from clfuzz.program.text import show_operation
 
 _SECTIONS = {
+    "Command-Queues": "queue",
     "Creating Buffer Objects": "buffer sub_buffer pressure",
     "Reading, Writing and Copying Buffer Objects": "write read copy expect write_rect read_rect copy_rect",
     "Filling Buffer Objects": "fill",
@@ -21,12 +23,14 @@ _SECTIONS = {
     "Retaining and Releasing Memory Objects": "retain release on_destroy",
     "Setting Kernel Arguments": "set_args",
     "Executing Kernels, and the OpenCL C specification": "launch",
+    "Executing Kernels": "native_copy",
     "Building Program Executables": "kernel kernel_of program rebuild",
     "Creating Image Objects": "image",
     "Reading, Writing and Copying Image Objects": "read_image write_image copy_image",
     "Filling Image Objects, and Conversion Rules in OpenCL C": "fill_image",
     "Copying Between Image and Buffer Objects": "image_to_buffer image_from_buffer",
     "Mapping Image Objects": "map_image",
+    "Creating Sampler Objects": "sampler",
     "Event Objects": "user_event complete status wait on_status",
     "Markers, Barriers and Waiting for Events": "marker barrier",
     "Flush and Finish": "flush finish",
@@ -96,8 +100,13 @@ def rule(ops: Sequence[Op], failure: Failure) -> str:
         "Shared Virtual Memory" if word.startswith("svm") else _SECTION_OF.get(word) for word in keywords
     )
     sections = list(dict.fromkeys(filter(None, names)))[:3]
-    where = "; ".join(f'"{section}"' for section in sections) or f"the entry for {failure.function}"
-    return f"{_PROMISES[failure.kind]} See the OpenCL API specification: {where}."
+    places = [f'"{section}"' for section in sections]
+    if isinstance(blamed, Query | ShortQuery):
+        places.insert(0, f"the entry for {blamed.parameter}")
+    elif failure.function and not places:
+        places.append(f"the entry for {failure.function}")
+    where = f": {'; '.join(places)}" if places else ""
+    return f"{_PROMISES[failure.kind]} See the OpenCL API specification{where}."
 
 
 def size_range(finding: Finding) -> str:

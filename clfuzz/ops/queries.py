@@ -23,8 +23,12 @@ class _Question(Op, frozen=True):
     info: Annotated[Natural, ConstantCodec("info")]
 
     @property
+    def parameter(self) -> str:
+        return f"CL_{cl.NAMES['info'].get(self.info, self.info)}"
+
+    @property
     def what(self) -> str:
-        return f"CL_{cl.NAMES['info'].get(self.info, self.info)} of {self.item}"
+        return f"{self.parameter} of {self.item}"
 
     def answer(self, state: State) -> Answer:
         answer = answers_about(state, self.item).get(cl.NAMES["info"].get(self.info, ""))
