@@ -18,11 +18,7 @@ def reproducer(
 ) -> str:
     """With `shift`, `ops` is the finding's program with a repeat put round it."""
     seen, failure = finding.home, finding.failure
-    comment = [
-        finding.title,
-        f"Found by clfuzz on {seen.device} ({seen.platform}).",
-        "Build with: cc repro.c -lOpenCL. It exits 0 on a correct driver.",
-    ]
+    comment = [finding.title, f"Found by clfuzz on {seen.device} ({seen.platform})."]
     if seen.settings:
         comment.append(f"Run it with: {' '.join(seen.settings)}")
     if finding.heap_check:

@@ -1,6 +1,5 @@
 /* SIGSEGV in clReleaseMemObject: sub_buffer, migrate (HOST)
  * Found by clfuzz on NVIDIA H200 (NVIDIA CUDA, OpenCL 3.0 CUDA 13.0.100).
- * Build with: cc repro.c -lOpenCL. It exits 0 on a correct driver.
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>

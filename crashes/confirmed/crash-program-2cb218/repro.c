@@ -1,7 +1,6 @@
 /* SIGSEGV in llvm::BasicBlock::getUniquePredecessor < llvm::InstCombinerImpl::run: kernel (array, barrier,
  * by-value struct, change, float, local array, loop, over 16 bytes)
  * Found by clfuzz on AMD EPYC (Intel(R) OpenCL, OpenCL 3.1 LINUX).
- * Build with: cc repro.c -lOpenCL. It exits 0 on a correct driver.
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define CL_TARGET_OPENCL_VERSION 110
 #include <CL/cl.h>

@@ -1,7 +1,6 @@
 /* SIGSEGV in llvm::PHINode::removeIncomingValue < llvm::BasicBlock::removePredecessor: kernel (array,
  * by-value struct, inner padding, over 1024 bytes, over 16 bytes, over 256 bytes, over 64 bytes)
  * Found by clfuzz on AMD EPYC (Intel(R) OpenCL, OpenCL 3.1 LINUX).
- * Build with: cc repro.c -lOpenCL. It exits 0 on a correct driver.
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define CL_TARGET_OPENCL_VERSION 110
 #include <CL/cl.h>

@@ -1,7 +1,6 @@
 /* SIGSEGV in POclEnqueueSVMUnmap: svm, svm_map, unmap (event)
  * Found by clfuzz on cpu-skylake-avx512-AMD EPYC (Portable Computing Language, OpenCL 3.0 PoCL 6.0  Linux,
  * Release, RELOC, SPIR-V, LLVM 15.0.7, SLEEF, DISTRO, REMOTE, CUDA, POCL_DEBUG).
- * Build with: cc repro.c -lOpenCL. It exits 0 on a correct driver.
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define CL_TARGET_OPENCL_VERSION 200
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS

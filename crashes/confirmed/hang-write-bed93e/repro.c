@@ -1,7 +1,6 @@
 /* hang in clSetUserEventStatus: user_event, write (non-blocking)
  * Found by clfuzz on basic-skylake-avx512-AMD EPYC (Portable Computing Language, OpenCL 3.0 PoCL 3.1+debian
  * Linux, None+Asserts, RELOC, SPIR, LLVM 15.0.6, SLEEF, DISTRO, POCL_DEBUG).
- * Build with: cc repro.c -lOpenCL. It exits 0 on a correct driver.
  * Run it with: POCL_DEVICES=basic
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define _DEFAULT_SOURCE

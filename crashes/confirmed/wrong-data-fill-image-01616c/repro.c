@@ -1,7 +1,6 @@
 /* wrong data from fill_image: image, fill_image (SNORM_INT8)
  * Found by clfuzz on pthread-AMD EPYC (Portable Computing Language, OpenCL 3.0 PoCL 3.0-rc2  Linux, Release,
  * RELOC, LLVM 14.0.6, SLEEF, DISTRO, POCL_DEBUG).
- * Build with: cc repro.c -lOpenCL. It exits 0 on a correct driver.
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define _DEFAULT_SOURCE
 #define CL_TARGET_OPENCL_VERSION 120

@@ -1,6 +1,5 @@
 /* wrong data from launch: launch (offset)
  * Found by clfuzz on NVIDIA H200 (NVIDIA CUDA, OpenCL 3.0 CUDA 13.0.100).
- * Build with: cc repro.c -lOpenCL. It exits 0 on a correct driver.
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define _DEFAULT_SOURCE
 #define CL_TARGET_OPENCL_VERSION 110

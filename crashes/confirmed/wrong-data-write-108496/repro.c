@@ -1,7 +1,6 @@
 /* wrong data from write: repeated queue, user_event, write, barrier, marker (OUT_OF_ORDER_EXEC_MODE_ENABLE,
  * non-blocking)
  * Found by clfuzz on AMD EPYC (Intel(R) OpenCL, OpenCL 3.1 LINUX).
- * Build with: cc repro.c -lOpenCL. It exits 0 on a correct driver.
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define _DEFAULT_SOURCE
 #define CL_TARGET_OPENCL_VERSION 120

@@ -1,6 +1,5 @@
 /* wrong data from write: queue, write, barrier, wait (OUT_OF_ORDER_EXEC_MODE_ENABLE, non-blocking)
  * Found by clfuzz on Oclgrind Simulator (Oclgrind, OpenCL 1.2 (Oclgrind 21.10)).
- * Build with: cc repro.c -lOpenCL. It exits 0 on a correct driver.
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define _DEFAULT_SOURCE
 #define CL_TARGET_OPENCL_VERSION 120

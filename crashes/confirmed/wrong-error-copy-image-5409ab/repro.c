@@ -1,6 +1,5 @@
 /* clEnqueueCopyImage gives CL_MEM_COPY_OVERLAP: image, copy_image (IMAGE1D_ARRAY, origin)
  * Found by clfuzz on AMD EPYC (Intel(R) OpenCL, OpenCL 3.1 LINUX).
- * Build with: cc repro.c -lOpenCL. It exits 0 on a correct driver.
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>

@@ -1,6 +1,5 @@
 /* clEnqueueFillBuffer gives CL_MISALIGNED_SUB_BUFFER_OFFSET: sub_buffer, fill (USE_HOST_PTR)
  * Found by clfuzz on AMD EPYC (Intel(R) OpenCL, OpenCL 3.1 LINUX).
- * Build with: cc repro.c -lOpenCL. It exits 0 on a correct driver.
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define _DEFAULT_SOURCE
 #define CL_TARGET_OPENCL_VERSION 120

@@ -1,6 +1,5 @@
 /* clSetKernelArg gives CL_INVALID_ARG_SIZE: kernel, set_args (by-value struct, tail padding)
  * Found by clfuzz on llvmpipe (LLVM 15.0.6, 256 bits) (rusticl, OpenCL 3.0).
- * Build with: cc repro.c -lOpenCL. It exits 0 on a correct driver.
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define CL_TARGET_OPENCL_VERSION 110
 #include <CL/cl.h>

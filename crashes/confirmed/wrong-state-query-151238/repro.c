@@ -1,6 +1,5 @@
 /* wrong value for CL_MEM_HOST_PTR of an object: sub_buffer, query (MEM_HOST_PTR, USE_HOST_PTR)
  * Found by clfuzz on AMD EPYC (Intel(R) OpenCL, OpenCL 3.1 LINUX).
- * Build with: cc repro.c -lOpenCL. It exits 0 on a correct driver.
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define _DEFAULT_SOURCE
 #define CL_TARGET_OPENCL_VERSION 110
