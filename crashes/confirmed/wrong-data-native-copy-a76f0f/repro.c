@@ -1,0 +1,85 @@
+/* wrong data from native_copy: native_copy
+ * Found by clfuzz on pthread-skylake-avx512-AMD EPYC (Portable Computing Language, OpenCL 3.0 PoCL 3.1+debian
+ * Linux, None+Asserts, RELOC, SPIR, LLVM 15.0.6, SLEEF, DISTRO, POCL_DEBUG).
+ * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
+#define _DEFAULT_SOURCE
+#define CL_TARGET_OPENCL_VERSION 110
+#include <CL/cl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
+#define CHECK(call) check(call, CL_SUCCESS, #call)
+#define PERIOD 65521
+
+static void check(cl_int code, cl_int expected, const char *call) {
+    int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
+        code == CL_INVALID_OPERATION;
+    if (code != expected) STOP(legal ? 2 : 1, "%s: expected %d, got %d\n", call, expected, code);
+}
+
+static cl_device_id pick_device(const char *wanted) {
+    char name[1024] = "", platform[1024] = "", *text;
+    long skip = strtol(wanted, &text, 10);
+    cl_platform_id platforms[33] = {0};
+    clGetPlatformIDs(32, platforms, NULL);
+    for (cl_platform_id *p = platforms; *p; p++) {
+        cl_device_id devices[65] = {0};
+        clGetDeviceIDs(*p, CL_DEVICE_TYPE_ALL, 64, devices, NULL);
+        clGetPlatformInfo(*p, CL_PLATFORM_NAME, sizeof platform - 1, platform, NULL);
+        for (cl_device_id *d = devices; *d; d++) {
+            clGetDeviceInfo(*d, CL_DEVICE_NAME, sizeof name - 1, name, NULL);
+            if (*text ? !strstr(name, wanted) && !strstr(platform, wanted) : skip-- != 0) continue;
+            return printf("device: %s\n", name), fflush(stdout), *d;
+        }
+    }
+    STOP(2, "no such device\n");
+}
+
+static const cl_uchar *seeded(int seed) { /* test data, which repeats after PERIOD bytes */
+    static cl_uchar table[3 * PERIOD];
+    for (cl_uint i = 0; !table[3 * PERIOD - 1]; i++) {
+        cl_uint x = (i % PERIOD + 1) * 2654435761u;
+        table[i] = 1 + ((x ^ x >> 15) * 2246822519u >> 16) % 255;
+    }
+    return table + seed * 7919 % PERIOD;
+}
+
+static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, const void *unit, size_t period) {
+    const cl_uchar *expected = unit;
+    size_t i = 0;
+    while (i < size && seen[at + i] == expected[i % period]) i++;
+    for (size_t j = i; j < size && j < i + 16; j++)
+        printf("byte %zu: expected %02x, actual %02x\n", at + j, expected[j % period], seen[at + j]);
+    if (i < size) STOP(1, "wrong: %s\n", what);
+}
+
+static void CL_CALLBACK copy_natively(void *p) {
+    size_t *w = p; /* source, target, their offsets, size, and the two handles as they were given */
+    if (w[0] == w[5] || w[1] == w[6]) puts("a cl_mem was not replaced by a pointer");
+    else memcpy((char *)w[1] + w[3], (char *)w[0] + w[2], w[4]);
+}
+
+int main(int argc, char **argv) {
+    cl_int err;
+    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
+    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    if (!q) STOP(2, "no context or no queue: error %d\n", err);
+
+    cl_mem b1 = clCreateBuffer(context, 0, 1, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateBuffer");
+    cl_uchar *host1 = memcpy(valloc(1), seeded(1), 1);
+    cl_mem b2 = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 1, host1, &err);
+    check(err, CL_SUCCESS, "clCreateBuffer");
+    size_t *native_words = (size_t[]){(size_t)b2, (size_t)b1, 0, 0, 1, (size_t)b2, (size_t)b1};
+    CHECK(clEnqueueNativeKernel(q, copy_natively, native_words, 56, 2, (cl_mem[]){b2, b1},
+        (const void *[]){&native_words[0], &native_words[1]}, 0, NULL, NULL));
+    cl_uchar *host2 = memset(valloc(1), 0xcd, 1);
+    CHECK(clEnqueueReadBuffer(q, b1, CL_TRUE, 0, 1, host2, 0, NULL, NULL));
+    expect("the bytes of b1", host2, 0, 1, "\x82", 1);
+    CHECK(clFinish(q));
+    CHECK(clReleaseMemObject(b2));
+    CHECK(clReleaseMemObject(b1));
+    STOP(0, "passed\n");
+}
