@@ -47,7 +47,7 @@ def _six_steps(out: Path, seed: int, seconds: float) -> Pair:
 
 
 def _planted(out: Path, seed: int, seconds: float) -> Pair:
-    return statistics.median(planted.time_to_find(fault, seed, seconds)[0] for fault in planted.FAULTS), 30
+    return statistics.median(planted.measure(fault, seed, seconds) for fault in planted.FAULTS), 30
 
 
 def _steering(out: Path, seed: int, seconds: float) -> Pair:

@@ -54,9 +54,14 @@ def time_to_find(fault: str, seed: int, limit: float, flags: Sequence[str] = ())
             campaign.wait()
 
 
+def measure(fault: str, seed: int, limit: float = 180) -> float:
+    seconds, title = time_to_find(fault, seed, limit)
+    print(f"  {fault} (seed {seed}): {seconds:.0f} s  {title or 'NOT FOUND'}", flush=True)
+    return seconds
+
+
 if __name__ == "__main__":
     for wanted in sys.argv[1:] or FAULTS:
         name, _, only_seed = wanted.partition(":")
         for each_seed in [int(only_seed)] if only_seed else SEEDS:
-            seconds, title = time_to_find(name, each_seed, 180)
-            print(f"{name} (seed {each_seed}): {seconds:.0f} s  {title or 'NOT FOUND'}", flush=True)
+            measure(name, each_seed)
