@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 import sys
 
 import pytest
@@ -116,3 +117,13 @@ def test_an_error_of_our_own_never_exits_1(tmp_path, clfuzz, command, code):
     ran = clfuzz(command, env={"PYTHONPATH": tmp_path})
     assert ran.returncode == code
     assert "an error in clfuzz itself" in ran.stderr
+
+
+@pytest.mark.parametrize("line", ["list", "list --json", "--help"])
+def test_a_closed_pipe_ends_a_command_quietly(tmp_path, line):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "wb") as closed:
+        command = [sys.executable, "-P", "-m", "clfuzz", *line.split()]
+        ran = subprocess.run(command, stdout=closed, stderr=subprocess.PIPE, cwd=tmp_path, check=False)
+    assert (ran.returncode, ran.stderr) == (141, b"")

@@ -163,6 +163,8 @@ def run(trouble: int) -> int:
     try:
         app(prog_name="clfuzz")
     except SystemExit as ending:  # typer's own: 0, 2 for bad arguments, and 1 for what is not ours to call so
+        if isinstance(ending.__context__, BrokenPipeError):
+            raise ending.__context__ from None
         code = trouble if ending.code == 1 else int(ending.code or 0)
     except Exit as ending:
         code, message = ending.code, ending.message
