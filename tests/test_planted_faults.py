@@ -106,7 +106,7 @@ def test_a_failing_window_of_sizes_is_reported_with_both_edges(hunt):
 
 
 def test_a_released_sub_buffer_that_scrambles_its_parent_needs_the_kernel(hunt):
-    finding, _ = hunt("sub-release", "--only", "buffers,kernels")
+    finding, _ = hunt("sub-release", "--only", "buffers,kernels", "--skip", "native_copy")  # PoCL's own bugs
     assert {"launch", "sub_buffer", "release"} <= set(finding["ops"])
     assert finding["ops"]["sub_buffer"].size == 1
     assert finding["operations"] <= 8
