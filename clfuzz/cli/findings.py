@@ -17,6 +17,7 @@ from clfuzz.findings.signature import headline
 from clfuzz.findings.store import Store, read_finding, summary
 from clfuzz.program import text
 from clfuzz.reports import explain
+from clfuzz.reports.backtrace import backtrace_text
 from clfuzz.runner.target import Target
 from clfuzz.targets import discovery
 
@@ -98,8 +99,8 @@ def show(finding_id: o.FindingId, out: o.Out = o.HERE, as_json: o.Json = False) 
         return
     expected, actual = explain.expected_and_actual(program.ops, finding.failure)
     say(f"{finding.id}\n{finding.title}\n\n{program}\nexpected: {expected}\nactual:   {actual}")
-    for depth, frame in enumerate(finding.failure.frames[:12]):
-        say(f"    #{depth} {frame}")
+    if frames := backtrace_text(finding.failure, 12, "    "):
+        say(frames)
     say(
         "\n"
         + " ".join(

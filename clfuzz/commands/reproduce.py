@@ -23,6 +23,7 @@ from clfuzz.program import text
 from clfuzz.program.realign import realign
 from clfuzz.program.simulate import Case, simulate
 from clfuzz.reports import explain
+from clfuzz.reports.backtrace import backtrace_text
 from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import Options, Target, TargetError
 from clfuzz.targets import discovery, probes
@@ -87,8 +88,8 @@ def _wrapped_runs(
 
 def _describe(case: Case, failure: Failure) -> str:
     expected, actual = explain.expected_and_actual(case.ops, failure)
-    frames = "".join(f"\n    #{depth} {frame}" for depth, frame in enumerate(failure.frames[:8]))
-    return f"{headline(case.ops, failure)}\n  expected: {expected}\n  actual:   {actual}{frames}"
+    frames = backtrace_text(failure, 12, "    ")
+    return f"{headline(case.ops, failure)}\n  expected: {expected}\n  actual:   {actual}\n{frames}".rstrip()
 
 
 def _replay_original(

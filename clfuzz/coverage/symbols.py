@@ -10,6 +10,8 @@ import numpy as np
 from clfuzz.coverage.blocks import Elf, build_id, find_blocks
 from clfuzz.coverage.saved import ModuleCoverage
 
+_DEBUG_SECTIONS = (b".debug_line", b".gnu_debuglink")
+
 
 class Symbols:
     """A file's functions, from .symtab or else .dynsym."""
@@ -30,6 +32,13 @@ class Symbols:
         """Of an address in the code, as the file's symbols give it."""
         code = self._elf.sections.get(b".text") if self._elf else None
         return address if code is None else address + int(code["offset"]) - int(code["address"])
+
+    def address(self, file_offset: int) -> int:
+        return file_offset - self.file_offset(0)
+
+    @property
+    def may_have_lines(self) -> bool:
+        return self._elf is not None and not self._elf.sections.keys().isdisjoint(_DEBUG_SECTIONS)
 
     def function_at(self, file_offset: int) -> str | None:
         """Never the nearest function: in a stripped file that is nearly always the wrong one."""

@@ -7,14 +7,47 @@ from msgspec import Struct
 Kind = Literal["crash", "hang", "wrong-data", "wrong-error", "wrong-state", "leak"]
 
 
-class Frame(Struct, frozen=True):
+class Source(Struct, frozen=True):
+    function: str
+    file: str  # from the root of its repository, or else its last two parts
+    line: int
+
+
+class Frame(Struct, frozen=True, eq=False):
+    """Two frames at one place are equal, whether or not their source is known."""
+
     module: str
     offset: int  # in the module's file
     function: str | None = None
     in_driver: bool = False
+    source: tuple[
+        Source, ...
+    ] = ()  # what was inlined here, the innermost first, and last the function itself
+
+    def _place(self) -> tuple[str, int, str | None]:
+        return self.module, self.offset, self.function
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Frame) and self._place() == other._place()
+
+    def __hash__(self) -> int:
+        return hash(self._place())
 
     def __str__(self) -> str:
-        return f"{self.function or '??'} ({self.module}+{self.offset:#x})"
+        own = self.source[-1] if self.source else None
+        name, line = (
+            self.function or (own and own.function) or "??",
+            f" at {own.file}:{own.line}" if own else "",
+        )
+        return f"{name}{line} ({self.module}+{self.offset:#x})"
+
+
+class Thread(Struct, frozen=True):
+    """Threads of a hung worker that stand at one place."""
+
+    frames: tuple[Frame, ...]
+    count: int = 1
+    running: bool = False
 
 
 class Element(Struct, frozen=True):
@@ -50,7 +83,8 @@ class Failure(Struct, frozen=True, kw_only=True, omit_defaults=True):
     function: str = ""  # the call in progress
     signal: str = ""
     message: str = ""  # an assertion, an allocator's complaint, or a build log's error
-    frames: tuple[Frame, ...] = ()
+    frames: tuple[Frame, ...] = ()  # of the thread that died; in a hang, of the one that makes the calls
+    threads: tuple[Thread, ...] = ()  # the others, in a hang; running ones first
     own_thread: bool = False  # a thread of the driver died, so the call in progress says little
     code: int = 0
     expected_code: int = 0

@@ -56,6 +56,8 @@ def _nested(first: Identity, second: Identity) -> bool:
 def _same_crash(known: Finding, ops: Sequence[Op], failure: Failure, same_site: bool) -> bool:
     needs, theirs = identity(ops), known.failure
     names = [driver_frames(each, named=True)[:1] for each in (failure, theirs)]
+    if failure.message and not theirs.frames:  # it was stored when aborts had no backtrace
+        same_site |= (failure.signal, failure.message) == (theirs.signal, theirs.message)
     same_place = same_site or (names[0] == names[1] and failure.message == theirs.message)
     in_same_call = failure.function == theirs.function and not (failure.own_thread or theirs.own_thread)
     shared = set(needs.keywords) & set(known.identity.keywords) - PLUMBING

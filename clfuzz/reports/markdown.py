@@ -10,9 +10,10 @@ from clfuzz.findings.record import Finding
 from clfuzz.ops.base import Op
 from clfuzz.program import text
 from clfuzz.reports import explain
+from clfuzz.reports.backtrace import backtrace_text
 
 HEAP_CHECK_COMMAND = "cc -fsanitize=address repro.c -lOpenCL && ASAN_OPTIONS=detect_leaks=0 ./a.out"
-_MAX_LINES = 60
+_MAX_LINES, _MAX_FRAMES = 60, 32
 
 
 def _inline(said: object) -> str:
@@ -22,10 +23,10 @@ def _inline(said: object) -> str:
     return flat.replace("@", "@\u200b").replace("://", ":\u200b//")
 
 
-def _fenced(said: str) -> str:
+def _fenced(said: str, most: int = _MAX_LINES) -> str:
     lines = explain.printable(said).rstrip().split("\n")
-    if len(lines) > _MAX_LINES:
-        lines[_MAX_LINES:] = [f"... and {len(lines) - _MAX_LINES} more lines"]
+    if len(lines) > most:
+        lines[most:] = [f"... and {len(lines) - most} more lines"]
     fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", said)))
     return "\n".join((f"{fence}text", *lines, fence))
 
@@ -54,5 +55,5 @@ def markdown_report(finding: Finding, ops: Sequence[Op]) -> str:
         program=text.show(ops),
         outcome=f"expected: {expected}\nactual:   {actual}",
         rule=explain.rule(ops, finding.failure),
-        backtrace="\n".join(f"#{depth} {frame}" for depth, frame in enumerate(finding.failure.frames)),
+        backtrace=backtrace_text(finding.failure, _MAX_FRAMES),
     )

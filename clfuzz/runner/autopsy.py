@@ -1,12 +1,15 @@
 """Reading what a dead worker left behind: its signal, its last words and its backtrace."""
 
 import re
+from collections.abc import Sequence
+from itertools import dropwhile, takewhile
 from pathlib import Path
 
 from clfuzz.coverage.breakpoints import belongs_to_driver
+from clfuzz.coverage.source_lines import lines_at
 from clfuzz.coverage.symbols import Symbols
-from clfuzz.coverage.tracer import code_mappings
-from clfuzz.findings.failure import Frame
+from clfuzz.coverage.tracer import Mapping, code_mappings
+from clfuzz.findings.failure import Frame, Source
 from clfuzz.worker.fatal import BACKTRACE, MAPS
 
 _SIGNALS = {
@@ -62,13 +65,24 @@ def backtrace(record: bytes, driver: Path) -> tuple[tuple[Frame, ...], bool]:
     addresses, found, maps = record.partition(BACKTRACE)[2].partition(MAPS)
     if not found:
         return (), False
-    mappings = code_mappings(maps)
     stack = [int(line, 16) for line in addresses.split() if re.fullmatch(rb"[0-9a-f]+", line)]
-    places: list[_Place] = []
-    for address in _below_handlers(stack):
-        mapping = next((m for m in mappings if m.start <= address < m.end), None)
-        places.append((Path(mapping.path), address - mapping.start + mapping.offset) if mapping else None)
-    return _frames(places, driver)
+    return _frames(_places(_below_handlers(stack), code_mappings(maps)), driver)
+
+
+def interrupted_frames(stack: Sequence[int], mappings: Sequence[Mapping], driver: Path) -> tuple[Frame, ...]:
+    """Of a thread that was asked where it is. Our handler is Python, and returns to a trampoline."""
+    from_handler = dropwhile(_is_native, _places(stack, mappings))
+    from_trampoline = list(dropwhile(lambda place: not _is_native(place), from_handler))
+    return _frames(from_trampoline[1:], driver)[0]
+
+
+def _places(stack: Sequence[int], mappings: Sequence[Mapping]) -> list[_Place]:
+    holders = (next((m for m in mappings if m.start <= address < m.end), None) for address in stack)
+    return [m and (Path(m.path), at - m.start + m.offset) for at, m in zip(stack, holders, strict=True)]
+
+
+def _is_native(place: _Place) -> bool:
+    return place is None or not _INTERPRETER.match(place[0].name)
 
 
 def sanitizer_backtrace(stderr: str, driver: Path) -> tuple[tuple[Frame, ...], bool]:
@@ -82,18 +96,17 @@ def sanitizer_backtrace(stderr: str, driver: Path) -> tuple[tuple[Frame, ...], b
 
 
 def _frames(places: list[_Place], driver: Path) -> tuple[tuple[Frame, ...], bool]:
-    frames: list[Frame] = []
-    for place in places:
-        if place is None:
-            frames.append(Frame("generated code", 0))
-            continue
-        path, offset = place
-        if _INTERPRETER.match(path.name):
-            return tuple(frames), False
-        # A return address may lie just past a function that ends in a call.
-        function = Symbols.of(path).function_at(offset - bool(frames))
-        frames.append(Frame(path.name, offset, function, belongs_to_driver(path, driver)))
-    return tuple(frames), True
+    native = list(takewhile(_is_native, places))
+    frames = [Frame("generated code", 0)] * len(native)
+    for path in {place[0] for place in native if place}:
+        offsets = {depth: place[1] for depth, place in enumerate(native) if place and place[0] == path}
+        # A return address lies just past its call, which may end a line or a function.
+        within = [offset - bool(depth) for depth, offset in offsets.items()]
+        symbols, in_driver = Symbols.of(path), belongs_to_driver(path, driver)
+        for (depth, offset), at, lines in zip(offsets.items(), within, lines_at(path, within), strict=True):
+            source = tuple(Source(*line) for line in lines)
+            frames[depth] = Frame(path.name, offset, symbols.function_at(at), in_driver, source)
+    return tuple(frames), len(native) == len(places)
 
 
 def _below_handlers(stack: list[int]) -> list[int]:

@@ -11,6 +11,7 @@ from clfuzz.api.steps import Build, Call, Cap
 from clfuzz.findings.failure import Failure, Frame, Outcome
 from clfuzz.program.simulate import Case
 from clfuzz.runner import autopsy
+from clfuzz.runner.stacks import Stacks
 from clfuzz.worker.protocol import Done
 
 _ENDED_FROM_OUTSIDE = "the worker was ended from outside"
@@ -65,14 +66,14 @@ def judge_code(stop: StopContext, done: Done, code: int) -> Outcome:
     return outcome
 
 
-def judge_hang(stop: StopContext, record: bytes, driver: Path) -> Outcome:
+def judge_hang(stop: StopContext, stacks: Stacks) -> Outcome:
     if stop.step in stop.case.script.may_block:
         outcome = stop.no_verdict("a call waited for work that a user event holds back")
     elif excuse := stop.excuse():
         outcome = stop.no_verdict(excuse)
     else:
-        frames, _ = autopsy.backtrace(record, driver)
-        outcome = Outcome(Failure(kind="hang", frames=frames, **stop.place()), stderr=stop.stderr)
+        failure = Failure(kind="hang", frames=stacks[0], threads=stacks[1], **stop.place())
+        outcome = Outcome(failure, stderr=stop.stderr)
     outcome.hung = True
     return outcome
 

@@ -1,13 +1,10 @@
 """Running cases on a target, in a worker that is replaced after any anomaly."""
 
-import ctypes
 import errno
-import platform
 import shutil
 import signal
 import socket
 import struct
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -27,10 +24,11 @@ from clfuzz.runner import autopsy
 from clfuzz.runner.compare import compare
 from clfuzz.runner.judgement import StopContext, judge_code, judge_death, judge_hang
 from clfuzz.runner.process import KilledFromOutside, Workers
+from clfuzz.runner.stacks import ask_threads
 from clfuzz.runner.target import Options, Target, TargetError
 from clfuzz.runner.watch import TICK, Stall
 from clfuzz.system import available_memory, memory_of
-from clfuzz.worker import fatal, protocol
+from clfuzz.worker import protocol
 from clfuzz.worker.protocol import Device, SharedMemory
 
 _COMPILE_ALLOWANCE = 60  # seconds of processor time
@@ -38,7 +36,6 @@ _COLD_COMPILE, _SLOWEST_CHARACTERS = 2, 1000  # seconds, and characters a second
 _SLOWEST_BYTES = 2e6  # a second, so that a simulator's large launch is no hang
 _FLOOD = 4 * MIB
 _LOW_DISK = 2 * MIB
-_TGKILL = {"x86_64": 234}.get(platform.machine(), 131)
 
 
 def _builds(step: Step) -> bool:
@@ -353,8 +350,7 @@ class Runner:
 
     def _diagnose(self, case: Case, lost: _Lost) -> Outcome:
         workers, driver = self.workers, Path(self.target.library)
-        if lost.hung:
-            self._ask_for_backtrace()
+        stacks = ask_threads(workers.pid, workers.fatal, driver) if lost.hung else ((), ())
         # A worker whose channel has closed is already on its way out, and keeps its own exit code.
         code, record, stop = workers.stop(), workers.fatal.take(4 * MIB), self._stop(case)
         is_cut_short = (lost.hung and not _runs_brief_kernels(case, stop.step)) or lost.excuse
@@ -364,18 +360,10 @@ class Runner:
         if lost.excuse:
             return stop.no_verdict(lost.excuse)
         if lost.hung:
-            outcome = judge_hang(stop, record, driver)
+            outcome = judge_hang(stop, stacks)
             outcome.hasty = not (lost.idle or self._may_compile)
             return outcome
         return judge_death(stop, None if self._wrapped else code, record, driver)
-
-    def _ask_for_backtrace(self) -> None:
-        pid = self.workers.pid
-        ctypes.CDLL(None).syscall(_TGKILL, pid, pid, signal.SIGABRT)  # the thread that makes the calls
-        for _ in range(50):
-            if self.workers.fatal.peek(len(fatal.END)) == fatal.END:
-                break
-            time.sleep(0.01)
 
 
 def list_devices(target: Target) -> list[Device]:

@@ -9,6 +9,7 @@ from clfuzz.api.calls import CALLS, Signature, symbol
 from clfuzz.api.limits import MIB
 from clfuzz.api.steps import DEVICES, Dispatch, Pointer
 from clfuzz.worker.devices import LOADER, extension_function
+from clfuzz.worker.fatal import reclaiming_signals
 from clfuzz.worker.memory import SPACE, poison
 
 _ALIGN = 128  # that of the largest OpenCL type
@@ -91,7 +92,13 @@ class Caller:
         kinds = [kind for kind, _ in signature.params]
         trailing = [ctypes.addressof(self._error) * (kind == "error") for kind in kinds if kind in _TRAILING]
         returns = "code" if signature.returns_code else "object" if "error" in kinds else "plain"
-        self._plans[function] = entry, converters, trailing, returns
+        compiles = function in ("clBuildProgram", "clCompileProgram", "clLinkProgram")
+        self._plans[function] = (
+            reclaiming_signals(entry) if compiles else entry,
+            converters,
+            trailing,
+            returns,
+        )
         return self._plans[function]
 
     def _converter(self, kind: str, detail: str) -> Converter | None:

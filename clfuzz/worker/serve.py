@@ -11,7 +11,7 @@ import pyopencl
 from clfuzz.worker import devices, protocol
 from clfuzz.worker.calls import Caller
 from clfuzz.worker.executor import Executor
-from clfuzz.worker.fatal import report_fatal_signals
+from clfuzz.worker.fatal import reclaim_signals, report_fatal_signals
 from clfuzz.worker.protocol import Channel, SharedMemory
 from clfuzz.worker.session import Session
 
@@ -48,6 +48,7 @@ def _run_programs(channel: Channel, opening: protocol.Open, shared: SharedMemory
     os.chdir(tempfile.gettempdir())  # a compiler in trouble may leave dumps of its state
     caller = Caller()
     session = Session(chosen, caller)
+    reclaim_signals()
     executor = Executor(session, caller, shared, channel)
     channel.send(protocol.Opened(devices.limits_of(session.context) if opening.describe else None, notes[0]))
     while True:

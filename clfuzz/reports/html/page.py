@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from clfuzz.findings.record import now
 from clfuzz.reports import explain
+from clfuzz.reports.backtrace import backtrace_rows
 from clfuzz.reports.html import exhibits
 from clfuzz.reports.html.charts import Series, chart, duration
 from clfuzz.reports.html.coverage import Module
@@ -63,7 +64,9 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(number="{:,.0f}".format, percent=_percent, duration=duration)
-    environment.globals.update(explain=explain, chart=chart, is_web_link=exhibits.is_web_link)
+    environment.globals.update(
+        explain=explain, chart=chart, is_web_link=exhibits.is_web_link, backtrace_rows=backtrace_rows
+    )
     return environment
 
 
