@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-import planted
+import planted as planted_icd
 import pytest
 from msgspec import structs
 
@@ -111,11 +111,11 @@ def limits(target):
 
 @pytest.fixture(scope="module")
 def plant(target, tmp_path_factory):
-    library = str(planted.build(tmp_path_factory.mktemp("planted")))
+    library = str(planted_icd.build(tmp_path_factory.mktemp("planted")))
 
     def with_fault(fault):
         return structs.replace(
-            target, library=library, env=tuple(planted.environment(target.library, fault, 1).items())
+            target, library=library, env=tuple(planted_icd.environment(target.library, fault, 1).items())
         )
 
     return with_fault
@@ -147,6 +147,12 @@ def test_any_name_that_a_program_may_use_compiles(faithful):
     assert_clean(source_of(case_of(EVERY_HELPER + buffers + "; read a"), faithful=faithful), "gnu17")
 
 
+def test_the_confirmed_reproducers_have_nothing_that_gcc_14_takes_for_an_error():
+    errors = ("incompatible-pointer-types", "int-conversion", "implicit-function-declaration", "implicit-int")
+    sources = Path(__file__).parent.parent.glob("crashes/confirmed/*/repro.c")
+    subprocess.run(["cc", "-fsyntax-only", *(f"-Werror={error}" for error in errors), *sources], check=True)
+
+
 def test_a_name_may_come_back_with_another_type():
     assert_clean(
         source_of(case_of("repeat 1; a = buffer size=4; end; repeat 2; a = queue; end; a = user_event"))
@@ -171,11 +177,29 @@ def test_text_from_a_driver_stays_text(target, tmp_path):
     assert run(program, target, tmp_path).stdout == text
 
 
-def test_a_small_case_is_short_and_has_no_idle_helper():
+def test_a_small_case_is_short_has_its_calls_first_and_has_no_idle_helper():
     case = case_of(FOUR_OPERATIONS)
-    assert source_of(case, wrong_at(case, 70)).count("\n") < 80
+    source = source_of(case, wrong_at(case, 70))
+    assert source.count("\n") < 100
+    calls, _, scaffolding = source.partition("/* The rest is scaffolding. */")
+    assert calls.count("\n") < 45 and "clEnqueueCopyBuffer" in calls
+    assert "clGetPlatformIDs" in scaffolding and "clCreateContext" in scaffolding
     crash = source_of(case, Failure(kind="crash", operation=2, function="clEnqueueCopyBuffer"))
-    assert not c_syntax.identifiers(crash) & {"expect", "expect_guard", "mmap", "alarm", "execv"}
+    assert not c_syntax.identifiers(crash) & {"expect", "expect_guard", "mmap", "alarm"}
+
+
+def test_the_reports_command_runs_the_driver_that_failed(clfuzz, planted, tmp_path):
+    (tmp_path / "fill.clp").write_text("clfuzz 1\n" + PLANTED["crash"].replace(";", "\n"))
+    two = ["--env", "POCL_DEVICES=pthread pthread", "--env", "ODD=it's $1"]
+    clfuzz("run", "fill.clp", *planted("crash").args, *two, cwd=tmp_path, env={"POCL_FROM_THE_SHELL": "1"})
+    (folder,) = tmp_path.glob("crashes/crash-*")
+    (command,) = re.findall(r"^cc .*", (folder / "report.md").read_text(), re.MULTILINE)
+    assert subprocess.run(command, shell=True, cwd=folder, capture_output=True).returncode in (139, -11)
+    shown = subprocess.check_output(
+        command.partition("&&")[2].replace("./a.out", "env"), shell=True, text=True
+    )
+    wanted = {"POCL_DEVICES=pthread pthread", "ODD=it's $1", "POCL_FROM_THE_SHELL=1"}
+    assert wanted < set(shown.splitlines()) and "GLIBC_TUNABLES=glibc.malloc.perturb" in shown
 
 
 def test_runs_say_exactly_what_is_expected_and_nothing_of_undefined_bytes():

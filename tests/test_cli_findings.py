@@ -148,7 +148,7 @@ def test_a_drivers_text_stays_text(here, crash):
     for command in (["list"], ["show", crash.name]):
         said = here(*command, env={"PYTHONIOENCODING": "ascii"}).stdout
         assert "owned" in said and not set("\x1b\x07\u202e") & set(said)
-    report = markdown_report(read_finding(crash), text.load(crash / "program.clp").ops)
+    report = markdown_report(read_finding(crash), text.load(crash / "program.clp").ops, "./a.out")
     prose, fence = [], None
     for line in report.splitlines():
         if fence is None and line.startswith("```"):

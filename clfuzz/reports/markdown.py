@@ -12,7 +12,6 @@ from clfuzz.program import text
 from clfuzz.reports import explain
 from clfuzz.reports.backtrace import backtrace_text
 
-HEAP_CHECK_COMMAND = "cc -fsanitize=address repro.c -lOpenCL && ASAN_OPTIONS=detect_leaks=0 ./a.out"
 _MAX_LINES, _MAX_FRAMES = 60, 32
 
 
@@ -43,15 +42,13 @@ def _template() -> jinja2.Template:
     return environment.get_template("report.md.j2")
 
 
-def markdown_report(finding: Finding, ops: Sequence[Op]) -> str:
+def markdown_report(finding: Finding, ops: Sequence[Op], command: str) -> str:
     expected, actual = explain.expected_and_actual(ops, finding.failure)
-    settings = "".join(f"{setting} " for setting in finding.home.settings)
-    command = HEAP_CHECK_COMMAND if finding.heap_check else "cc repro.c -lOpenCL && ./a.out"
     return _template().render(
         finding=finding,
         seen=finding.home,
         explain=explain,
-        command=command.replace("./a.out", f"{settings}./a.out"),
+        command=command,
         program=text.show(ops),
         outcome=f"expected: {expected}\nactual:   {actual}",
         rule=explain.rule(ops, finding.failure),

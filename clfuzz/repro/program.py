@@ -1,5 +1,6 @@
 """A case as one C99 file, printed from the steps that the worker runs."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 
@@ -17,9 +18,11 @@ from clfuzz.repro.listing import TEMPLATES
 from clfuzz.repro.steps import Printer
 from clfuzz.runner.heap_check import POISON_FREED
 
+_DEFINITION = re.compile(r"^(static [\w *]*?(\w+)\([^{;]*\)) \{", re.MULTILINE)
+
 
 @cache
-def _template() -> jinja2.Template:
+def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
         undefined=jinja2.StrictUndefined,
@@ -29,7 +32,7 @@ def _template() -> jinja2.Template:
     environment.filters["string"] = c_syntax.string
     environment.filters["fold"] = lambda statement: "\n".join(c_syntax.fold(statement, "    "))
     environment.filters |= {"symbol": symbol, "declaration": pointer_declaration, "packed": extensions.packed}
-    return environment.get_template("repro.c.j2")
+    return environment
 
 
 def c_source(
@@ -48,11 +51,12 @@ def c_source(
     uses = c_syntax.identifiers(body)
     calls = [step for step in case.script.steps if isinstance(step, Call)]
     limit_errors = needs.limit_errors(calls, failure, builds=bool(printer.programs))
-    return _template().render(
+    facts = dict(  # noqa: C408 - they are the templates' variables
         comment=[line for text in comment for line in c_syntax.comment_lines(text)],
         body=body,
         uses=uses,
-        faithful=faithful,
+        # Freed memory is overwritten, as in the worker. And malloc's per-thread caches would pass for a leak.
+        restarts=faithful or "measure_memory" in uses or (failure is not None and failure.kind == "crash"),
         sources={name: text.splitlines(keepends=True) or [""] for text, name in printer.out.sources.items()},
         programs=list(printer.programs.values()),
         packed_size=printer.checks.packed,
@@ -68,4 +72,13 @@ def c_source(
         },
         data=data,
         poison_freed=POISON_FREED,
+    )
+    scaffolding = _environment().get_template("set_up.c.j2").render(facts)
+    # The calls come first in the file, so the helpers that they use are declared ahead.
+    called = uses | {"check", "set_up"} | ({"argument"} if uses & {"ARG", "TEXT"} else set())
+    prototypes = [head for head, name in _DEFINITION.findall(scaffolding) if name in called]
+    return (
+        _environment()
+        .get_template("repro.c.j2")
+        .render(facts, scaffolding=scaffolding, prototypes=prototypes)
     )

@@ -10,7 +10,7 @@ from clfuzz.api.limits import GIB
 from clfuzz.coverage.blocks import build_id
 from clfuzz.runner.heap_check import heap_checker
 
-_CACHE_VARIABLES = ("POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR", "NEO_CACHE_DIR", "TMPDIR")
+CACHE_VARIABLES = ("POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR", "NEO_CACHE_DIR", "TMPDIR")
 
 
 class TargetError(Exception):
@@ -49,20 +49,27 @@ class Options(Struct, frozen=True):
     heap_check: bool = False
 
 
-def environment(target: Target, scratch: Path, *, heap_check: bool) -> dict[str, str]:
-    """Loads this driver and no other, with a kernel cache of its own under `scratch`."""
+def driver_variables(target: Target, *, heap_check: bool) -> dict[str, str]:
+    """Those that load this driver and no other, and make it work."""
     checker = heap_checker(target.library, wanted=heap_check)
     if checker is None:
         raise TargetError("--heap-check needs libasan (it comes with gcc) or glibc 2.34 or later")
-    inherited = {
-        key: value for key, value in os.environ.items() if not key.startswith(("OCL_ICD_", "OPENCL_"))
-    }
     return {
-        **inherited,
-        **dict.fromkeys(_CACHE_VARIABLES, str(scratch)),
         "OCL_ICD_VENDORS": target.library,
         "OCL_ICD_FILENAMES": target.library,  # the Khronos loader's word for it
         **checker,
         **dict(target.needs),
         **dict(target.env),
     }
+
+
+def environment(target: Target, scratch: Path, *, heap_check: bool) -> dict[str, str]:
+    """The whole of it, with a kernel cache of its own under `scratch`."""
+    inherited = {
+        key: value for key, value in os.environ.items() if not key.startswith(("OCL_ICD_", "OPENCL_"))
+    }
+    return (
+        inherited
+        | dict.fromkeys(CACHE_VARIABLES, str(scratch))
+        | driver_variables(target, heap_check=heap_check)
+    )

@@ -186,7 +186,7 @@ def file(
                     seen.state, news = "new", "new"
             if label == finding.driver and _is_better(reduced, finding):
                 _adopt(finding, probed, reduced, failure)
-                store.write(finding, {**first_files(finding, ops, probed.limits), **extras})
+                store.write(finding, {**first_files(finding, ops, probed), **extras})
     return Filed(finding, news)
 
 
@@ -209,7 +209,7 @@ def improve(store: Store, probed: ProbedTarget, trial: Trial, reduced: Reduced) 
         _note_face(finding.home, [signature(ops, trial.failure)], trial.failure)
         if finding.home.state == "unreproduced":
             finding.home.state = "new"
-        store.write(finding, {**first_files(finding, ops, probed.limits), "stderr.txt": scrub(trial.stderr)})
+        store.write(finding, {**first_files(finding, ops, probed), "stderr.txt": scrub(trial.stderr)})
     return finding
 
 
@@ -234,5 +234,5 @@ def _create(
     else:
         seen.state, finding.title = "unreproduced", f"{headline(ops, failure)} (seen once, not reproduced)"
     finding.id = store.fresh_id(make_id(failure.kind, ops, failure, finding.title))
-    store.create(finding, {**first_files(finding, ops, probed.limits), **extras})
+    store.create(finding, {**first_files(finding, ops, probed), **extras})
     return finding

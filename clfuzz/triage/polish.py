@@ -67,7 +67,7 @@ def verify_reproducer(store: Store, probed: ProbedTarget, finding: Finding) -> W
     with store.editing(finding.id) as current:
         if store.program(current).ops == ops:  # it may have been improved meanwhile
             current.native = best[0]
-            store.write(current, {"repro.c": best[1], **report_file(current, ops)})
+            store.write(current, {"repro.c": best[1], **report_file(current, ops, probed)})
 
 
 def _answer(
@@ -127,4 +127,4 @@ def compare_drivers(
                 continue
             current.elsewhere = {label: said for label, (said, _) in answers.items()}
             current.suspect = bool(verdicts) and all(verdicts)
-            store.write(current, report_file(current, ops))
+            store.write(current, report_file(current, ops, probed))

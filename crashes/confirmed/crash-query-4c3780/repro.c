@@ -43,7 +43,7 @@ int main(int argc, char **argv) {
 
     cl_uchar *host1 = memset(valloc(8), 0xcd, 8);
     /* The fault shows here. */
-    CHECK(clGetContextInfo(context, CL_CONTEXT_PROPERTIES, 0, NULL, host1));
+    CHECK(clGetContextInfo(context, CL_CONTEXT_PROPERTIES, 0, NULL, (size_t *)host1));
     size_t host1_size = *(size_t *)(host1);
     cl_uchar *host2 = valloc(host1_size);
     if (!host2) STOP(2, "out of host memory\n");

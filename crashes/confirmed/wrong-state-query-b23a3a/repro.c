@@ -56,7 +56,7 @@ int main(int argc, char **argv) {
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
 
     cl_uchar *host1 = memset(valloc(8), 0xcd, 8);
-    CHECK(clGetDeviceInfo(device, CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, 0, NULL, host1));
+    CHECK(clGetDeviceInfo(device, CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, 0, NULL, (size_t *)host1));
     expect("the size given for CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES of device", host1, 0, 8,
         "\x08\x00\x00\x00\x00\x00\x00\x00", 8);
     cl_uchar *host2 = memset(valloc(8), 0xcd, 8);
