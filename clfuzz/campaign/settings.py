@@ -39,10 +39,7 @@ class Settings(Struct, frozen=True, kw_only=True):
         return Folder(Path(self.out))
 
     def families_on(self, probed: ProbedTarget) -> frozenset[str]:
-        # A checking allocator holds on to freed memory, which would look like a leak.
-        return self.families & usable_families(probed.limits) - (
-            {"leaks"} if probed.options.heap_check else set()
-        )
+        return self.families & usable_families(probed.limits)
 
 
 def choose_families(

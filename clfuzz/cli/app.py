@@ -66,7 +66,7 @@ def devices(
             try:
                 rows += _describe(target, name, every_device=name is None)
             except (TargetError, OSError) as error:
-                o.warn(f"{name or target.driver} is left out: {str(error).splitlines()[0]}")
+                o.warn(f"{name or target.driver} is left out: {error}")
     rows = [{"index": index} | row for index, row in enumerate(rows)]
     if as_json:
         o.say_json(rows)

@@ -9,6 +9,9 @@ from pathlib import Path
 
 from msgspec import structs
 
+from clfuzz.api.limits import Limits
+from clfuzz.commands.own_failure import is_own_failure
+from clfuzz.commands.progress import Progress, TimeIsUp
 from clfuzz.commands.run import needs_user_events
 from clfuzz.findings.failure import Failure, Outcome
 from clfuzz.findings.record import Finding
@@ -33,6 +36,7 @@ from clfuzz.triage.pipeline import Triage
 from clfuzz.triage.work import see_through
 
 _MISS_CHANCE = 0.001  # of calling a driver right that still has the bug
+_MISS_CHANCE_IN_HASTE = 0.05  # when the time is up
 _MIN_RUNS, _MAX_RUNS = 3, 200
 
 
@@ -53,13 +57,17 @@ def home_target(finding: Finding) -> Target:
     )
 
 
-def runs_needed(finding: Finding) -> int:
+def _runs_for(finding: Finding, miss_chance: float) -> int:
     if finding.reproduced <= 0:
         return 20
-    if finding.reproduced >= finding.runs:
+    miss = 1 - min(finding.reproduced, finding.runs) / (finding.runs + 1)
+    return math.ceil(math.log(miss_chance) / math.log(miss))
+
+
+def runs_needed(finding: Finding) -> int:
+    if finding.reproduced >= finding.runs > 0:
         return _MIN_RUNS
-    miss = 1 - finding.reproduced / (finding.runs + 1)
-    return min(max(math.ceil(math.log(_MISS_CHANCE) / math.log(miss)), _MIN_RUNS), _MAX_RUNS)
+    return min(max(_runs_for(finding, _MISS_CHANCE), _MIN_RUNS), _MAX_RUNS)
 
 
 def options_for(finding: Finding, options: Options) -> Options:
@@ -72,46 +80,10 @@ def _cold_run(runner: Runner, case: Case) -> Outcome:
     return runner.run(case)
 
 
-def _plain_runs(runner: Runner, case: Case, most: int, *, until_failure: bool) -> list[Outcome]:
-    outcomes = [_cold_run(runner, case)]
-    while len(outcomes) < most and not (until_failure and outcomes[-1].failure):
-        outcomes.append(_cold_run(runner, case))
-    return outcomes
-
-
-def _wrapped_runs(
-    target: Target, options: Options, wrap: Sequence[str], case: Case, runs: int
-) -> list[Outcome]:
-    with Runner(target, options, wrap=wrap) as runner:
-        return [_cold_run(runner, case) for _ in range(runs)]
-
-
 def _describe(case: Case, failure: Failure) -> str:
     expected, actual = explain.expected_and_actual(case.ops, failure)
     frames = backtrace_text(failure, 12, "    ")
     return f"{headline(case.ops, failure)}\n  expected: {expected}\n  actual:   {actual}\n{frames}".rstrip()
-
-
-def _replay_original(
-    runner: Runner, profile: probes.Profile, ops: Sequence[Op], finding: Finding, report: Replay
-) -> None:
-    """A fix must hold for the program as it was first seen too. Another bug in it is not this one."""
-    try:
-        case = simulate(realign(ops, profile.limits.base_align), profile.limits)
-    except Rejected as rejection:
-        report.original = f"cannot run here: {rejection}"
-        return
-    outcome = _cold_run(runner, case)
-    if outcome.failure is None:
-        report.original = outcome.inconclusive or "passes"
-        return
-    said = headline(case.ops, outcome.failure)
-    report.original = f"fails: {said}"
-    if said == finding.title.rpartition(": ")[0] and runner.target.driver == finding.driver.partition("+")[0]:
-        report.result, report.failure = "driver-fault", outcome.failure
-        report.message = (
-            f"the minimized program passes, but the original still fails: {_describe(case, outcome.failure)}"
-        )
 
 
 def stored_programs(folder: Path) -> list[Sequence[Op]]:
@@ -124,59 +96,138 @@ def replay(
     finding: Finding,
     target: Target,
     options: Options,
+    progress: Progress,
     runs: int | None = None,
     wrap: Sequence[str] = (),
 ) -> Replay:
-    """Without `runs`, it runs often enough for the finding's rate, and stops at the first failure."""
-    started = time.monotonic()
-    report = Replay.of(finding, driver=target.label, library=os.path.realpath(target.library))
-    try:
-        report.build = target.build
-        _replay(programs, finding, target, options_for(finding, options), runs, wrap, report)
-    except (TargetError, OSError) as error:
-        report.result, report.message = "no-verdict", str(error)
-    except Rejected as rejection:
-        report.message = f"the program cannot run on this device: {rejection}"
+    """Without `runs`, it runs often enough for the finding's rate, and stops once the bug has shown."""
+    started, options = time.monotonic(), options_for(finding, options)
+    report = _Replaying(programs, finding, target, progress).judge(options, runs, wrap)
+    if report.result == "pass" and options.heap_check and not finding.heap_check and not wrap:
+        # A checking allocator is slower, and does not soon use freed memory again. A bug may need either.
+        plain = _Replaying(programs, finding, target, progress)
+        if plain.judge(structs.replace(options, heap_check=False), runs, wrap).result != "pass":
+            report = plain.report
+            report.message = f"it passes under --heap-check, and without that: {report.message}"
     report.seconds = round(time.monotonic() - started, 2)
     return report
 
 
-def _replay(
-    programs: Sequence[Sequence[Op]],
-    finding: Finding,
-    target: Target,
-    options: Options,
-    runs: int | None,
-    wrap: Sequence[str],
-    report: Replay,
-) -> None:
-    ops, original = programs
-    with Runner(target, options) as runner:
-        profile = probes.profile(runner, user_events=needs_user_events([*ops, *original]))
-        report.device = profile.device.name
-        case = simulate(realign(ops, profile.limits.base_align), profile.limits)
-        outcomes = _wrapped_runs(target, options, wrap, case, runs or 1) if wrap else []
-        # A debugger stops the process before it can say what it died of, so the verdict needs plain runs.
-        if all(outcome.inconclusive for outcome in outcomes):
-            outcomes = _plain_runs(runner, case, runs or runs_needed(finding), until_failure=not runs)
-        failures = [outcome.failure for outcome in outcomes if outcome.failure]
-        report.runs, report.reproduced = sum(not outcome.inconclusive for outcome in outcomes), len(failures)
-        if failures:
-            builds = failures[0].kind != "wrong-data" and any(op.builds for op in ops)
-            if problem := probes.trouble(runner, profile.limits, build=builds):
+class _Replaying:
+    def __init__(
+        self, programs: Sequence[Sequence[Op]], finding: Finding, target: Target, progress: Progress
+    ) -> None:
+        (self._ops, self._original), self._finding = programs, finding
+        self._target, self._progress = target, progress
+        self.report = Replay.of(finding, driver=target.label, library=os.path.realpath(target.library))
+        self._own: list[Failure] = []
+        self._other: list[Failure] = []
+        self._excuses: list[str] = []
+
+    def judge(self, options: Options, runs: int | None, wrap: Sequence[str]) -> Replay:
+        report = self.report
+        try:
+            report.build = self._target.build
+            self._progress.now(f"{self._finding.id}, starting {self._target.label}", announce=True)
+            with Runner(self._target, options) as runner:
+                runner.on_tick = self._progress.tick
+                self._judge(runner, runs, wrap)
+        except TimeIsUp:
+            report.timed_out, report.message = True, "the time was up before its first run"
+        except (TargetError, OSError) as error:
+            report.result, report.message = "no-verdict", str(error)
+        except Rejected as rejection:
+            report.message = f"the program cannot run on this device: {rejection}"
+        return report
+
+    def _judge(self, runner: Runner, runs: int | None, wrap: Sequence[str]) -> None:
+        report = self.report
+        profile = probes.profile(runner, user_events=needs_user_events([*self._ops, *self._original]))
+        report.device, limits = profile.device.name, profile.limits
+        case = simulate(realign(self._ops, limits.base_align), limits)
+        if wrap:
+            with Runner(self._target, runner.options, wrap=wrap) as wrapped:
+                for _ in range(runs or 1):
+                    self._count(case, _cold_run(wrapped, case))
+        try:
+            # A debugger stops the process before it can say what it died of, so the verdict needs plain runs.
+            if not report.runs:
+                self._run_plainly(runner, case, runs)
+            if not (self._own or self._other or wrap) and report.runs > len(self._excuses):
+                self._replay_original(runner, limits)
+        except TimeIsUp:
+            report.timed_out = True
+            runner.restart()
+        runner.on_tick = lambda: None
+        if not report.failure:
+            self._conclude(runner, limits, case)
+
+    def _run_plainly(self, runner: Runner, case: Case, runs: int | None) -> None:
+        most, self._excuses = runs or runs_needed(self._finding), []
+        for number in range(1, most + 1):
+            failed = len(self._own) + len(self._other)
+            self._progress.now(f"{self._finding.id}, run {number} of {most}, {failed} failed so far")
+            self._count(case, _cold_run(runner, case))
+            if not runs and (self._own or len(self._other) == _MIN_RUNS):
+                return
+
+    def _count(self, case: Case, outcome: Outcome) -> None:
+        if outcome.inconclusive:
+            self._excuses.append(outcome.inconclusive)
+            return
+        if failure := outcome.failure:
+            is_own = is_own_failure(case.ops, self._finding.failure, failure)
+            (self._own if is_own else self._other).append(failure)
+        self.report.runs += 1
+        self.report.reproduced, self.report.failed_otherwise = len(self._own), len(self._other)
+
+    def _conclude(self, runner: Runner, limits: Limits, case: Case) -> None:
+        report, enough = (
+            self.report,
+            min(_runs_for(self._finding, _MISS_CHANCE_IN_HASTE), runs_needed(self._finding)),
+        )
+        if failure := next(iter(self._own + self._other), None):
+            builds = failure.kind != "wrong-data" and any(op.builds for op in case.ops)
+            if problem := probes.trouble(runner, limits, build=builds):
                 report.message = f"a trivial program fails too ({problem})"
+                return
+            report.failure, report.message = failure, _describe(case, failure)
+            if self._own:
+                report.result = "driver-fault"
             else:
-                report.result, report.failure, report.message = (
-                    "driver-fault",
-                    failures[0],
-                    _describe(case, failures[0]),
-                )
-        elif report.runs * 2 <= len(outcomes):
-            report.message = next(outcome.inconclusive for outcome in outcomes if outcome.inconclusive)
+                report.message = f"another fault shows, which may hide this one: {report.message}"
+        elif report.timed_out and report.runs < enough:
+            report.message = f"the time was up after {report.runs} runs, and a verdict takes {enough}"
+        elif report.runs <= len(self._excuses):
+            report.message = self._excuses[0]
         else:
             report.result = "pass"
-            if not wrap:
-                _replay_original(runner, profile, original, finding, report)
+            if report.timed_out:
+                report.message = "the time was up, but so many runs miss the bug less than one time in 20"
+
+    def _replay_original(self, runner: Runner, limits: Limits) -> None:
+        """A fix must hold for the program as it was first seen too. Another bug in it is not this one."""
+        report, known = self.report, self._finding.failure
+        try:
+            case = simulate(realign(self._original, limits.base_align), limits)
+        except Rejected as rejection:
+            report.original = f"cannot run here: {rejection}"
+            return
+        self._progress.now(f"{self._finding.id}, the original program")
+        outcome = _cold_run(runner, case)
+        if (failure := outcome.failure) is None:
+            report.original = outcome.inconclusive or "passes"
+            return
+        said = headline(case.ops, failure)
+        report.original = f"fails: {said}"
+        alike = said == headline(self._ops, known) or (
+            not known.frames and "" != known.message == failure.message
+        )
+        if alike and self._target.driver == self._finding.driver.partition("+")[0]:
+            report.result, report.failure = "driver-fault", failure
+            report.message = (
+                f"the minimized program passes, but the original still fails: {_describe(case, failure)}"
+            )
 
 
 def minimize_finding(

@@ -14,6 +14,8 @@ POISON_FREED = "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0"
 ASAN_OPTIONS = (
     "abort_on_error=1:detect_leaks=0:allocator_may_return_null=1:protect_shadow_gap=0:quarantine_size_mb=64"
     ":alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:detect_odr_violation=0:symbolize=0"
+    # It checks only the calls of the C library in a driver that was not built for it, so the poison is needed too.
+    ":max_free_fill_size=2147483647:free_fill_byte=165:max_malloc_fill_size=2147483647:malloc_fill_byte=90"
 )
 
 

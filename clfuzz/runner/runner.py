@@ -112,7 +112,9 @@ class Runner:
         listed: protocol.Listed = self._greet(protocol.List())
         self.restart()
         if not listed.devices:
-            raise TargetError(f"{self.target.library} offers no device")
+            raise TargetError(
+                f"{self.target.library} offers no device{self._last_words() or ', and prints nothing'}"
+            )
         return listed.devices
 
     def limits(self) -> Limits:
@@ -156,8 +158,11 @@ class Runner:
                 return reply
             problem = "it offers no platform" if "PLATFORM_NOT_FOUND" in reply.reason else reply.reason
         self.restart()
-        said = self._take_stderr().strip()[-400:]
-        raise error(f"{self.target.library} does not start: {problem}" + (f"\n{said}" if said else ""))
+        raise error(f"{self.target.library} does not start: {problem}{self._last_words()}")
+
+    def _last_words(self) -> str:
+        said = self._take_stderr().strip()[-2000:]
+        return f"\n{said}" if said else ""
 
     def restart(self, *, empty_cache: bool = False) -> None:
         """The next case gets a fresh worker."""

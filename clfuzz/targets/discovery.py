@@ -52,6 +52,8 @@ def _target(library: Path, name: str | None = None) -> Target:
     needs = {}
     if real.name.startswith("libRusticl") and "RUSTICL_ENABLE" not in os.environ:
         needs["RUSTICL_ENABLE"] = "llvmpipe"
+    if real.name.startswith("libpocl.") and (real.parent / "../../CMakeCache.txt").exists():
+        needs["POCL_BUILDING"] = "1"  # or it looks for its devices and headers where it would be installed
     name = name or re.sub(r"^lib|\.so.*", "", library.name)
     return Target(re.sub(r"[^\w.-]", "_", name), str(library), needs=tuple(needs.items()))
 

@@ -53,16 +53,22 @@ class _HeapInfo(ctypes.Structure):
 
 _heap_info = getattr(_libc, "mallinfo2", _HeapInfo)  # glibc has it from 2.33 on
 _heap_info.restype = _HeapInfo  # type: ignore[union-attr]
+# Under AddressSanitizer the process grows by the freed memory that it holds back. This count leaves that out.
+_checked_heap = getattr(_libc, "__sanitizer_get_current_allocated_bytes", None)
+if _checked_heap:
+    _checked_heap.restype = ctypes.c_size_t
 
 
 def _heap_in_use() -> int:
+    if _checked_heap:
+        return int(_checked_heap())
     info = _heap_info()
     return int(info.used + info.mapped)
 
 
 def _memory_in_use() -> tuple[int, int]:
     """Bytes that malloc has handed out, and bytes mapped for data, which also sees other allocators."""
-    return _heap_in_use(), memory_of("self")[2]
+    return _heap_in_use(), 0 if _checked_heap else memory_of("self")[2]
 
 
 class _Refused(Exception):

@@ -1,5 +1,6 @@
 """A worker's life: answer the judge until it hangs up."""
 
+import ctypes
 import gc
 import os
 import socket
@@ -25,7 +26,7 @@ def serve(connection_fd: int, shared_fd: int, fatal_fd: int) -> None:
         request = channel.receive()
         report_fatal_signals(fatal_fd)
         if isinstance(request, protocol.List):
-            channel.send(protocol.Listed([devices.describe(device) for device in devices.all_devices()]))
+            channel.send(protocol.Listed(_list_devices()))
         else:
             _run_programs(channel, request, SharedMemory(shared_fd))
     except (EOFError, ConnectionError):
@@ -37,6 +38,13 @@ def serve(connection_fd: int, shared_fd: int, fatal_fd: int) -> None:
     except Exception:
         channel.send(protocol.Broken(f"an error in clfuzz's worker:\n{traceback.format_exc()}"))
     os._exit(0)  # without the driver's exit handlers, which are not under test
+
+
+def _list_devices() -> list[protocol.Device]:
+    try:
+        return [devices.describe(device) for device in devices.all_devices()]
+    finally:
+        ctypes.CDLL(None).fflush(None)  # a driver that has none may have printed why
 
 
 def _run_programs(channel: Channel, opening: protocol.Open, shared: SharedMemory) -> None:
