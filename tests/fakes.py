@@ -99,4 +99,11 @@ EXTENSIONS = {
     "recording_properties": 3,
     "simultaneous_use": True,
     "mutable_fields": 31,
+    "has_threads": True,
+    "has_spirv": True,
+    "compute_units": 4,
+    "max_parts": 4,
+    "partitions": (0x1086, 0x1087),
+    "variables": ("POCL_DEVICES", "POCL_WORK_GROUP_METHOD"),
+    "c_features": ("program_scope_global_variables",),
 }

@@ -29,7 +29,9 @@ from clfuzz.runner.target import Options
 from clfuzz.targets import probes
 
 CHECKS = (("OCLGRIND_CHECK_API", "1"), ("OCLGRIND_DATA_RACES", "1"))
-FAMILIES = sorted({family for family, *_ in DRAWS} - {"invalid", "svm", "usm", "pipes", "command_buffers"})
+BEYOND_OCLGRIND = {"invalid", "svm", "usm", "pipes", "command_buffers", "threads"}
+FAMILIES = sorted({family for family, *_ in DRAWS} - BEYOND_OCLGRIND)
+FAILED_BUILD = re.compile(r"\d+ errors? generated.\n|\n.*\n.*clBuildProgram\n.*BUILD_PROGRAM_FAILURE\n\n")
 COMPILING = {"structs", "programs"}
 
 
@@ -55,7 +57,9 @@ def test_oclgrind_finds_nothing_invalid_in_generated_programs(oclgrind, family):
         if any({"3-vector", "packed"} <= op.traits() for op in parent.ops):
             continue
         outcome = runner.run(parent)
-        said = re.sub(r"\d+ errors? generated.\n", "", outcome.stderr)  # of a build that is meant to fail
+        said = (
+            FAILED_BUILD.sub("", outcome.stderr) if "via=retry" in text.show(parent.ops) else outcome.stderr
+        )
         assert said == "", text.show(parent.ops)
         assert outcome.failure is None or outcome.failure.kind != "wrong-error", text.show(parent.ops)
 

@@ -101,7 +101,7 @@ def data(seed, size):
         (A + ADD + "write a blocking=no; launch k size=0 event=e; wait e; r = queue; read a queue=r",
          Unordered, "nothing orders"),
         (A + ADD + "finish; invalid argument_size k; launch k", Undefined, "never set"),
-        ("p = program add; repeat 2; rebuild p; k = kernel_of p; end", Undefined, "may not have gone yet"),
+        ("p = program add via=link; rebuild p", Unsupported, "cannot come via"),
         # What is too large to follow.
         (A + "read_rect a region=4,2 slice_pitch=0x8000000000000000", Unsupported, "2\\^40"),
         ("a = buffer size=80MiB; k = kernel geometry; set_args k a,0; launch k size=1MiB",
@@ -259,5 +259,5 @@ def test_a_plain_buffer_can_stand_in_for_one_on_svm():
 def test_routine_operations_are_those_that_only_set_the_scene_or_look():
     assert {keyword for keyword, kind in OPERATIONS.items() if kind.routine} == {
         "buffer", "kernel", "set_args", "repeat", "end", "read", "read_image", "svm_read", "usm_read", "expect",
-        "finalize",
+        "finalize", "join", "use",
     }  # fmt: skip

@@ -175,3 +175,13 @@ def test_legally_deferred_allocation_failures_are_no_finding(clfuzz, planted, tm
     status = json.loads(clfuzz("status", "--json", "--out", tmp_path).stdout)
     assert status["inconclusive"] > 0
     assert status["findings"] == 0
+
+
+def test_calls_from_threads_overlap_and_the_race_shrinks_to_two_of_them(hunt):
+    skipped = "write,copy,fill,migrate,retain,release,flush,finish"
+    finding, _ = hunt("overlap", "--only", "buffers,threads", "--skip", f"{skipped},cold_start")
+    assert (
+        {"thread", "sub_buffer"}
+        <= set(finding["ops"])
+        <= {"repeat", "end", "join", "thread", "buffer", "sub_buffer"}
+    )

@@ -1,6 +1,7 @@
 """What holds for every program, on devices from OpenCL 1.1 to 3.1."""
 
 import zlib
+from collections import Counter
 
 import pytest
 from fakes import EXTENSIONS
@@ -11,7 +12,7 @@ from msgspec import structs
 from clfuzz.api import constants as cl
 from clfuzz.api.calls import CALLS
 from clfuzz.api.limits import MIB, Limits, formats_key
-from clfuzz.api.steps import Call
+from clfuzz.api.steps import CONTEXT, Alias, Call, Together, runs_natively
 from clfuzz.choices import Choices, SeededChoices
 from clfuzz.generate import frames, mutation
 from clfuzz.generate.builder import Builder, Policy
@@ -23,9 +24,11 @@ from clfuzz.model.pixels import DIMENSIONS, pixel_format
 from clfuzz.model.state import State
 from clfuzz.ops import OPERATIONS, usable_families
 from clfuzz.ops.base import fields_of
+from clfuzz.ops.devices import Setting
+from clfuzz.ops.perform import perform
 from clfuzz.ops.pressure import Pressure
-from clfuzz.ops.recording import perform
 from clfuzz.ops.repeat import End, Repeat
+from clfuzz.ops.threads import ColdStart
 from clfuzz.program import text
 from clfuzz.program.names import tidy
 from clfuzz.program.simulate import salvage, simulate
@@ -77,11 +80,27 @@ def fresh(limits, choices, only=()):
     return draft.close()
 
 
+def assert_sound(steps):
+    """Threads hold only what the worker can lay out, and no call names a context that has been given up."""
+    context, references = CONTEXT, Counter()
+    for index, step in enumerate(steps):
+        if isinstance(step, Together):
+            assert step.lengths and all(map(runs_natively, steps[index + 1 : index + 1 + sum(step.lengths)]))
+        elif isinstance(step, Alias):
+            context = step.names.get(CONTEXT, context)
+        elif isinstance(step, Call):
+            assert CONTEXT not in step.args or references.get(context, 1) > 0
+            if step.function.endswith("Context"):
+                references[step.result or step.args[0]] += -1 if "Release" in step.function else 1
+    assert not +references
+
+
 def assert_valid(case, limits):
     """From scratch, it gives the steps and expectations that it gave while it was built."""
     again = simulate(case.ops, limits)
     assert again.script.steps == case.script.steps
     assert again.footprint == case.footprint
+    assert_sound(case.script.steps)
     for first, second in zip(case.script.expectations, again.script.expectations, strict=True):
         assert first.data.tobytes() == second.data.tobytes()
         assert (first.known is None and second.known is None) or (first.known == second.known).all()
@@ -281,7 +300,8 @@ def test_every_operation_gets_drawn_and_every_function_called():
     # Only people write `expect`; a campaign puts `repeat` round whole programs.
     missing = set(OPERATIONS) - {"expect", "repeat", "end"} | set(CALLS)
     choices = SeededChoices(1)
-    pressed = builder(NEWEST, choices)
+    pressed = builder(EXTENDED, choices)
+    pressed.begin_with([Setting("POCL_DEVICES=basic"), ColdStart.some(choices)])  # as their sources do
     Pressure.draw(pressed)
     case = pressed.close()
     for _ in range(30_000):
@@ -289,7 +309,7 @@ def test_every_operation_gets_drawn_and_every_function_called():
         if not missing:
             break
         # Some calls need several operations of a few families to meet.
-        only = choices.pick(("", "", "programs state", "images", "images state", "ordering state"))
+        only = choices.pick(("", "", "programs state", "images", "images state", "ordering state", "devices"))
         limits = choices.pick((GPU, NEWEST, PLAIN, EXTENDED, EARLY))
         recorded = ["command_buffers"] * (bool(only) and limits in (EXTENDED, EARLY))
         case = fresh(limits, choices, only.split() + recorded)

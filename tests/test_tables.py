@@ -93,7 +93,7 @@ def prototypes(version):
 
 @needs_headers
 def test_every_call_has_the_version_and_the_types_that_the_header_gives_it():
-    headers = {version: prototypes(version) for version in (11, 12, 20, 21, 30)}
+    headers = {version: prototypes(version) for version in (11, 12, 20, 21, 22, 30)}
     numbers = {"size": "size_t", "room": "size_t", "uint": "cl_uint", "enum": "cl_uint", "flags": "cl_ulong"}
     claims = []
     for name, call in CALLS.items():

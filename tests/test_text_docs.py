@@ -11,6 +11,7 @@ from clfuzz.api.calls import CALLS, symbol
 from clfuzz.api.limits import Limits
 from clfuzz.kernels import indirect
 from clfuzz.kernels.library import PLAIN, PROBES
+from clfuzz.kernels.stored import ADD_STORED
 from clfuzz.ops import OPERATIONS
 from clfuzz.ops.base import Blocking, Command, Transfer, fields_of
 from clfuzz.program import text
@@ -49,7 +50,7 @@ def test_every_operation_is_listed_with_its_fields():
 
 def test_every_kernel_of_the_library_is_listed():
     listed = re.findall(r"^\| `([a-z_]+)` ", section("programs.md", "The library's kernels"), re.M)
-    assert listed == [kernel.name for kernel in (*PLAIN, *PROBES, *indirect.KERNELS)]
+    assert listed == [kernel.name for kernel in (*PLAIN, *PROBES, ADD_STORED, *indirect.KERNELS)]
 
 
 def test_the_manuals_programs_are_valid():

@@ -15,7 +15,8 @@ Each row gives the result's C type and the kind of every parameter:
     points        an array of 32-bit numbers or their names; NULL when empty
     dispatch      an array of one pointer to a cl_mutable_dispatch_config_khr, given as a `steps.Dispatch`
     bytes         bytes, or the name of a handle to pass by address, or None
-    out:CTYPE     the name to store a result under, or None
+    out:CTYPE     the name to store a result under, or None;  outs:CTYPE  the names for an array of them
+    partition     a way to partition a device, and the numbers that go with it
     region, format, description   the API's three structs, as tuples
     text, texts   a string; an array of one string
     callback:KIND, counter        a function that counts its calls, and the count's name
@@ -67,6 +68,12 @@ _PROPERTIES = "properties:cl_mem_properties"
 _DEVICES = "uint array:cl_device_id"
 
 CALLS: dict[str, Signature] = {
+    "clGetPlatformIDs": _row("uint out:cl_platform_id null"),
+    "clGetDeviceIDs": _row("handle flags:device uint out:cl_device_id null"),
+    "clCreateSubDevices": _row("handle partition uint outs:cl_device_id null", since=12),
+    **{f"cl{verb}Device": _row("handle", since=12) for verb in ("Retain", "Release")},
+    "clCreateContext": _row(f"handle {_DEVICES} null null error", "cl_context"),
+    "clSetContextDestructorCallback": _row("handle callback:context counter", since=30),
     "clCreateCommandQueue": _row("handle handle flags:queue error", "cl_command_queue"),
     "clCreateCommandQueueWithProperties": _row(
         "handle handle properties:cl_queue_properties error", "cl_command_queue", 20
@@ -122,6 +129,8 @@ CALLS: dict[str, Signature] = {
     "clCreateProgramWithBinary": _row(
         f"handle {_DEVICES} sizes array:const_unsigned_char* null error", "cl_program"
     ),
+    "clCreateProgramWithIL": _row("handle bytes size error", "cl_program", 21),
+    "clSetProgramSpecializationConstant": _row("handle uint size bytes", since=22),
     "clBuildProgram": _row(f"handle {_DEVICES} text null null"),
     "clCompileProgram": _row(f"handle {_DEVICES} text uint null null null null", since=12),
     "clLinkProgram": _row(f"handle {_DEVICES} text uint array:cl_program null null error", "cl_program", 12),
@@ -150,11 +159,12 @@ CALLS: dict[str, Signature] = {
         )
     },
     "clGetProgramBuildInfo": _row(f"handle handle {_INFO}"),
+    "clGetKernelArgInfo": _row(f"handle uint {_INFO}", since=12),
     "clGetKernelWorkGroupInfo": _row(f"handle handle {_INFO}"),
     **{
         f"cl{verb}{kind}": _row("handle")
         for verb in ("Retain", "Release")
-        for kind in ("MemObject", "CommandQueue", "Event", "Kernel", "Program", "Sampler")
+        for kind in ("Context", "MemObject", "CommandQueue", "Event", "Kernel", "Program", "Sampler")
     },
 }  # fmt: skip
 

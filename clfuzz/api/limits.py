@@ -56,6 +56,12 @@ class Limits(Struct, frozen=True, kw_only=True):
     needed_recording_properties: int = 0
     simultaneous_use: bool = False  # of a command buffer
     mutable_fields: int = 0
+    has_threads: bool = False  # the worker's, which takes a C compiler
+    has_spirv: bool = False
+    compute_units: int = 1
+    max_parts: int = 0  # sub-devices
+    partitions: tuple[int, ...] = ()  # the ways to make them
+    variables: tuple[str, ...] = ()  # that a program may set; see settings.py
 
     def offers(self, extension: Extension) -> bool:
         return extension.least <= self.extensions.get(extension.name, (0, 0, 0)) < extension.beyond

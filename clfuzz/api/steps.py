@@ -12,6 +12,7 @@ Pointer = tuple[str, int]  # a name and an offset in bytes
 
 # Handles that exist before a program starts.
 CONTEXT, QUEUE, DEVICES = "context", "q", ("device", "device1")
+FIRST_CONTEXT = f"first.{CONTEXT}"  # no alias takes this name over
 
 
 class _Step(Struct, array_like=True, tag=True, gc=False):
@@ -156,6 +157,29 @@ class Attempt(_Step):
     needs: str | None = None
 
 
+class Together(_Step):
+    """Host threads that start at once, with so many of the following steps each. All have ended afterwards.
+
+    They hold only steps that `runs_natively`.
+    """
+
+    lengths: tuple[int, ...]
+
+    @property
+    def length(self) -> int:
+        return sum(self.lengths)
+
+
+class Alias(_Step):
+    """From here on, each name stands for what another does now."""
+
+    names: dict[str, str]
+
+
+class Start(_Step):
+    """Make the first context. The steps before it are the first calls of their process."""
+
+
 class Cap(_Step):
     """Let the process grow by at most `size` bytes from here; None lifts the cap."""
 
@@ -164,5 +188,14 @@ class Cap(_Step):
 
 Step = (
     Call | Build | Allocate | Free | Store | Check | CheckPointer
-    | Load | Put | Count | Listen | Hear | Pause | Loop | Attempt | Cap
+    | Load | Put | Count | Listen | Hear | Pause | Loop | Attempt | Together | Alias | Start | Cap
 )  # fmt: skip
+
+
+def runs_natively(step: Step) -> bool:
+    """All that it does can be laid out before any thread starts."""
+    if isinstance(step, Allocate):
+        return isinstance(step.size, int)
+    if isinstance(step, Check | Store):
+        return step.rows is None
+    return isinstance(step, Call | Build | Free | CheckPointer | Load | Put | Pause | Alias)

@@ -25,9 +25,11 @@ from clfuzz.model.state import State
 from clfuzz.ops import DRAWS, Draw, Drawing, checks
 from clfuzz.ops.base import Blocking, Command, Draft, K, Op
 from clfuzz.ops.buffers import Buffer
+from clfuzz.ops.devices import Use
 from clfuzz.ops.maps import Unmap
 from clfuzz.ops.ordering import Barrier, Complete, Finish, Status, Wait
-from clfuzz.ops.recording import perform
+from clfuzz.ops.perform import perform
+from clfuzz.ops.threads import Join
 from clfuzz.program.simulate import Case, conclude
 
 _MAX_REPAIRS = 5
@@ -119,6 +121,13 @@ class Builder(Draft):
         if compiling is not None:
             self.compiles.append(compiling)
 
+    def begin_with(self, ops: Sequence[Op]) -> None:
+        """Operations that the policy is not asked about."""
+        for op in ops:
+            self.state.script.begin(len(self.ops))
+            perform(op, self.state)
+            self.ops.append(op)
+
     def add(self, op: Op) -> None:
         if isinstance(op, Command):
             op = self._place_in_buffer(op) if self._recording and op.recordable else self.place(op)
@@ -170,7 +179,6 @@ class Builder(Draft):
         return self.append(op)
 
     def keep(self, ops: Sequence[Op]) -> None:
-        """Add those of a parent's operations that can be made valid here."""
         self.attempts += len(ops)
         for op in ops:
             try:
@@ -179,7 +187,6 @@ class Builder(Draft):
                 self._note(rejection)
 
     def draw(self, draw: Draw | None = None) -> None:
-        """Add an operation of the program's families, if the dice give a valid one."""
         self.attempts += 1
         try:
             (draw or self.choices.pick(self.policy.menu(self.families) or [Buffer.draw]))(self)
@@ -240,12 +247,20 @@ class Builder(Draft):
         """End the program by checking every family of objects that may have changed."""
         if "ordering" in self.families and self.choices.one_in(2):  # the checks go to the plain queue
             self.families -= {"ordering"}
+        if self.state.crew:
+            self.keep([Join()])
         if self.state.order.unset:
             if self.choices.one_in(2):
                 self.check(held_back=True)
                 self.draw(Status.draw_for_all_held)
             self.draw(lambda _: self.open_gates())
         self.check()
+        for context in self.state.contexts():
+            if any(
+                isinstance(each, MemoryObject) and each.storage.unchecked for each in context.objects.values()
+            ):
+                self.keep([Use(context.name)] * (context.name != self.state.context))
+                self.check()
         return conclude(self.state, self.ops)
 
     def check(self, *, held_back: bool = False) -> None:

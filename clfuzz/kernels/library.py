@@ -4,13 +4,15 @@ from clfuzz.kernels import groups, indirect, linear, pipes
 from clfuzz.kernels.base import Kernel
 from clfuzz.kernels.geometry import Grid, Probe
 from clfuzz.kernels.images import image_kernels
+from clfuzz.kernels.stored import ADD_STORED
 from clfuzz.model.pixels import DIMENSIONS
 
 PLAIN: tuple[Kernel, ...] = (*(kernel() for kernel in (*linear.KERNELS, *groups.KERNELS)), Grid())
 PROBES = (Probe(every_dimension=False), Probe(every_dimension=True))
 IMAGE_KERNELS = tuple(image_kernels())
 LIBRARY = {
-    kernel.name: kernel for kernel in (*PLAIN, *PROBES, *IMAGE_KERNELS, *indirect.KERNELS, *pipes.KERNELS)
+    kernel.name: kernel
+    for kernel in (*PLAIN, *PROBES, *IMAGE_KERNELS, *indirect.KERNELS, *pipes.KERNELS, ADD_STORED)
 }
 # Kernels that are built as one program, which costs little more than building one.
 BATCHES: tuple[tuple[Kernel, ...], ...] = (

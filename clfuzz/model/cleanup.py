@@ -4,6 +4,7 @@ import numpy as np
 
 from clfuzz.api import constants as cl
 from clfuzz.api.steps import CONTEXT, QUEUE, Count
+from clfuzz.model import threads
 from clfuzz.model.objects import (
     CommandBufferObject,
     EventObject,
@@ -56,10 +57,9 @@ def unmap_call(mapping: Mapping) -> tuple[str, tuple[object, ...]]:
     return "clEnqueueUnmapMemObject", (mapping.memory.name, mapping.pointer)
 
 
-def clean_up(state: State, keep: int = 1) -> None:
-    """End everything but the first `keep` objects, and forget its names."""
+def _end_objects(state: State, keep: int) -> list[Object]:
+    """Those of the context in use, once its work has ended."""
     script = state.script
-    settle(state)
     mine = list(state.objects.values())[keep:]
     mappings = [item for item in mine if isinstance(item, Mapping) and item.references]
     for mapping in mappings:
@@ -74,7 +74,32 @@ def clean_up(state: State, keep: int = 1) -> None:
     ):
         _release(state, item)
         del state.objects[item.name]
-    for item in mine:
+    return mine
+
+
+def _end_other_contexts(state: State) -> list[Object]:
+    ended = []
+    for context in reversed(state.contexts()):
+        settled = context.name == state.context
+        state.enter(context.name)
+        if not settled:
+            settle(state)
+        if context.name != CONTEXT:
+            ended += _end_objects(state, 0)
+    shared = [item for item in state.shared.values() if item.name != CONTEXT]
+    for item in reversed(shared):
+        _release(state, item)
+    state.shared = {}
+    return ended + shared
+
+
+def clean_up(state: State, keep: int = 1) -> None:
+    """End everything but the first `keep` objects of the first context, and forget its names."""
+    script = state.script
+    threads.join(state)
+    settle(state)
+    ended = _end_other_contexts(state) if state.shared else []
+    for item in ended + _end_objects(state, keep):
         for counter in item.callbacks:
             what = f"the calls of the callback on the {item.noun} {item.name}"
             script.steps.append(Count(counter, True, script.expect("state", what, _ONCE)))
@@ -87,8 +112,8 @@ def clean_up(state: State, keep: int = 1) -> None:
 
 def _release(state: State, item: Object) -> None:
     if item.api_name:
-        for _ in range(item.references):
-            state.script.call(f"clRelease{item.api_name}", item.name)
+        for handle in item.handles * item.references:
+            state.script.call(f"clRelease{item.api_name}", handle)
     elif isinstance(item, SvmObject) and (item.references or item.left_to_callback):
         state.script.call("clSVMFree", CONTEXT, (item.name, 0))
     elif isinstance(item, UsmObject) and item.references:

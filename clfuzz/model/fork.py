@@ -33,7 +33,8 @@ def _storage(original: Storage, twins: dict[int, Any]) -> Storage:
 
 def fork(state: State) -> State:
     """Nothing that is done to the result changes `state`."""
-    twins: dict[int, Any] = {id(item): copy(item) for item in state.objects.values()}
+    originals = (item for _, item in state.everything()) if state.shared else state.objects.values()
+    twins: dict[int, Any] = {id(item): copy(item) for item in originals}
     items = list(twins.values())
     twins[id(None)] = None
     for item in items:
@@ -49,7 +50,16 @@ def fork(state: State) -> State:
         elif isinstance(item, Mapping):
             item.memory = twins[id(item.memory)]
     twin = _with_own_containers(state, vars(state))
-    twin.objects = dict(zip(state.objects, items, strict=True))
+    twin.objects = dict(zip(state.objects, items, strict=False))
+    if state.shared:
+        twin.shared = {name: twins[id(item)] for name, item in state.shared.items()}
+        for context in twin.contexts():
+            context.objects = {name: twins[id(item)] for name, item in context.objects.items()}
+            twin.objects = context.objects if context.name == state.context else twin.objects
+    if crew := state.crew:
+        twin.crew = structs.replace(crew, **{
+            name: value.copy() for name, value in structs.asdict(crew).items() if type(value) in (list, dict)
+        })  # fmt: skip
     twin.order = _with_own_containers(state.order, state.order.__slots__)
     twin.script = _with_own_containers(state.script, state.script.__slots__)
     twin.script.touches = [(operation, twins[id(memory)]) for operation, memory in state.script.touches]

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from msgspec import Struct, field, structs
 
 from clfuzz.api import constants as cl
+from clfuzz.api.limits import Limits
 from clfuzz.api.steps import Pointer, Rows
 from clfuzz.model.errors import Undefined, Unsupported
 from clfuzz.model.storage import Region, Storage
@@ -20,6 +21,11 @@ class Object(Struct, kw_only=True, eq=False):
     name: str
     references: int = 1  # those that the program holds; 0 once it may not use the name
     callbacks: tuple[str, ...] = ()  # counters that must reach 1 by the end
+
+    @property
+    def handles(self) -> tuple[str, ...]:
+        """What is retained and released for it."""
+        return (self.name,)
 
 
 class MemoryObject(Object, kw_only=True, eq=False):
@@ -230,6 +236,7 @@ class KernelObject(Object, kw_only=True, eq=False):
     kernel: Any  # a kernels.base.Kernel
     options: str
     program: str
+    has_argument_info: bool = False
     args: dict[int, Any] = field(default_factory=dict)
     declared: tuple[MemoryObject, ...] = ()  # what it may reach besides its arguments
     indirect: frozenset[str] = frozenset()  # and the kinds of USM of which it may reach any allocation
@@ -284,3 +291,28 @@ class SamplerObject(Object, kw_only=True, eq=False):
     api_name = "Sampler"
 
     addressing: int
+
+
+class PartitionObject(Object, kw_only=True, eq=False):
+    """The sub-devices that one call has made."""
+
+    noun = "partition"
+    api_name = "Device"
+
+    units: tuple[int, ...]
+
+    @property
+    def handles(self) -> tuple[str, ...]:
+        return tuple(f"{self.name}.device{index}" for index in range(len(self.units)))
+
+
+class ContextObject(Object, kw_only=True, eq=False):
+    """Objects never cross contexts, so each has names of its own, with a queue `q` among them."""
+
+    noun = "context"
+    api_name = "Context"
+
+    aliases: dict[str, str]  # what `context`, `q` and the devices stand for while it is in use
+    limits: Limits
+    objects: dict[str, Object]
+    partition: str | None = None

@@ -17,7 +17,7 @@ _FEW = 16  # entries, which are sooner read through than searched
 
 
 class Ordering:
-    __slots__ = ("done", "held", "next_bit", "settled", "snapshots", "unset", "waited_on")
+    __slots__ = ("done", "held", "next_bit", "opening", "settled", "snapshots", "unset", "waited_on")
 
     def __init__(self) -> None:
         self.next_bit = 1
@@ -26,6 +26,7 @@ class Ordering:
         self.unset = 0  # user events not yet complete
         self.waited_on = 0  # user events in some command's wait list
         self.held: dict[int, int] = {}  # user events not yet complete -> the commands that wait for them
+        self.opening = False  # another thread completes user events, at a moment that nobody knows
         self.snapshots: list[str] = []  # names of the objects whose storage may have a `before_hold`
 
     def new_bit(self) -> int:
@@ -58,7 +59,7 @@ class Ordering:
             raise HeldBack("this would wait forever, for work that a user event holds back")
 
     def require_not_holding(self) -> None:
-        if self.holding:
+        if self.holding or self.opening:
             raise HeldBack("only events may be released while a command waits for a user event")
 
 

@@ -18,7 +18,7 @@ _MAX_TABLE = 1 << 25  # sets times commands, at a byte each
 def renumber(state: State) -> None:
     """Call it only between operations, when no set is held outside the state."""
     stride = 1 + len(state.objects) // (8 * INTERVAL)  # it visits every object, so many make it rarer
-    if len(state.script.owners) // INTERVAL % stride:
+    if len(state.script.owners) // INTERVAL % stride or state.crew or state.shared:
         return
     _forget_finished(state)
     width = state.order.next_bit.bit_length() - 1

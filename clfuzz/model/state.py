@@ -2,17 +2,19 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Protocol, TypeVar
 
 from clfuzz.api import constants as cl
 from clfuzz.api.extensions import Extension
 from clfuzz.api.limits import MIB, Limits
-from clfuzz.api.steps import CONTEXT, DEVICES, QUEUE, Call, Step
+from clfuzz.api.steps import CONTEXT, DEVICES, QUEUE, Alias, Call, Step
 from clfuzz.model import ordering
+from clfuzz.model.crew import Crew
 from clfuzz.model.errors import OverBudget, Unawaited, Undefined, Unordered, Unsupported
 from clfuzz.model.objects import (
     CommandBufferObject,
+    ContextObject,
     EventObject,
     ImageObject,
     MemoryObject,
@@ -83,6 +85,9 @@ class State:
         self.outer: frozenset[str] = frozenset()  # made outside the repeat that is being run
         self.records = False  # it has, or has had, a command buffer
         self.tap: Tap | None = None
+        self.context = CONTEXT  # the one in use, to which `objects` and `limits` belong
+        self.shared: dict[str, Object] = {}  # what belongs to no context: partitions, and contexts if several
+        self.crew: Crew | None = None
 
     # Names
 
@@ -90,6 +95,11 @@ class State:
         found = self.objects.get(name)
         if isinstance(found, kind) and found.references:
             return found
+        if found is None and (found := self.anywhere(name)):
+            if name not in self.shared:
+                raise Undefined(f"the {found.noun} {name} belongs to another context", "Contexts")
+            if isinstance(found, kind) and found.references:
+                return found
         if found is None:
             raise Undefined(f"nothing is called {name} here", "")
         if not found.references:
@@ -99,12 +109,45 @@ class State:
     def live(self, kind: type[T]) -> list[T]:
         return [item for item in self.objects.values() if isinstance(item, kind) and item.references]
 
+    def contexts(self) -> list[ContextObject]:
+        """Empty while there is only the first."""
+        return [item for item in self.shared.values() if type(item) is ContextObject]
+
+    def everything(self) -> Iterator[tuple[str, Object]]:
+        """The objects of all contexts, each with the name of its own, if it has one."""
+        for name, objects in [(each.name, each.objects) for each in self.contexts()] or [
+            (CONTEXT, self.objects)
+        ]:
+            yield from ((name, item) for item in objects.values())
+        yield from (("", item) for item in self.shared.values())
+
+    def anywhere(self, name: str) -> Object | None:
+        found = (each.objects[name] for each in self.contexts() if name in each.objects)
+        return self.objects.get(name) or self.shared.get(name) or next(found, None)
+
+    def enter(self, name: str) -> None:
+        """Use another context, even one that has been released."""
+        if name != self.context:
+            context = self.shared[name]
+            assert isinstance(context, ContextObject)
+            self.context, self.objects, self.limits = name, context.objects, context.limits
+            self.script.steps.append(Alias(context.aliases))
+
+    def require_one_thread(self, what: str) -> None:
+        if self.crew:
+            raise Unsupported(f"{what} cannot be judged in a thread")
+
     def events(self) -> list[EventObject]:
         """Those that the program can name."""
         return [event for event in self.live(EventObject) if event.bit]
 
     def require_new(self, name: str) -> None:
-        if name in self.objects or name in RESERVED or name in self.counters:
+        if (
+            name in self.objects
+            or name in RESERVED
+            or name in self.counters
+            or (self.shared and self.anywhere(name))
+        ):
             raise Undefined(f"the name {name} is taken; a program names each object once", "")
 
     def add(self, item: T) -> T:

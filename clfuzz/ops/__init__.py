@@ -11,6 +11,7 @@ from clfuzz.kernels.ir.kernel import takes_random_kernels
 from clfuzz.ops import (  # noqa: F401
     builds,
     command_buffers,
+    devices,
     draw_launch,
     expect,
     image_commands,
@@ -23,6 +24,7 @@ from clfuzz.ops import (  # noqa: F401
     queries,
     repeat,
     svm,
+    threads,
     usm,
 )
 from clfuzz.ops.base import Draft, Op
@@ -113,6 +115,8 @@ FAMILIES = {
         uses_kernels=True,
         suits=lambda limits: limits.max_pipe_packet > 0 and limits.devices == 1,
     ),
+    "threads": Family("host threads that make calls at once", suits=lambda limits: limits.has_threads),
+    "devices": Family("further contexts, sub-devices, and the driver's documented settings"),
     "state": Family("info queries and callbacks"),
     "leaks": Family("watching for memory that keeps growing"),
     "invalid": Family("calls that break one rule", flag="--invalid-calls"),

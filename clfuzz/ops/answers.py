@@ -181,6 +181,12 @@ def _about_kernel(state: State, item: KernelObject) -> dict[str, Answer]:
     answers = _of("Kernel", values) | _any_value("Kernel", KERNEL_REFERENCE_COUNT=4)
     if state.limits.version >= 12:
         answers |= _any_value("Kernel", KERNEL_ATTRIBUTES=0)
+    if item.has_argument_info:
+        answers["KERNEL_ARG_NAME"] = Answer("KernelArg", item.kernel.params[0].name.encode() + b"\0")
+        answers |= _any_value(
+            "KernelArg", KERNEL_ARG_ADDRESS_QUALIFIER=4, KERNEL_ARG_ACCESS_QUALIFIER=4, KERNEL_ARG_TYPE_NAME=0,
+            KERNEL_ARG_TYPE_QUALIFIER=8,
+        )  # fmt: skip
     if LIBRARY.get(item.kernel.name) is item.kernel:
         answers["KERNEL_COMPILE_WORK_GROUP_SIZE"] = Answer("KernelWorkGroup", bytes(24))
     sizes = ("WORK_GROUP_SIZE", "LOCAL_MEM_SIZE", "PREFERRED_WORK_GROUP_SIZE_MULTIPLE", "PRIVATE_MEM_SIZE")
@@ -242,6 +248,8 @@ def _about_command_buffer(state: State, buffer: CommandBufferObject) -> dict[str
 
 def answers_about(state: State, name: str) -> dict[str, Answer]:
     """By the name of the question. `name` is an object's, or `context` or `device`."""
+    if name in (CONTEXT, DEVICES[0]) and state.shared:
+        state.get(state.context, Object)  # it may have been released, and its devices too
     if name == DEVICES[0]:
         return _about_device(state.limits.version)
     if name == CONTEXT:

@@ -263,9 +263,13 @@ class SetArgs(Op, frozen=True):
     weight = 0
     bare = 2
     routine = True
+    needs_context = False
 
     kernel: Name
     args: Annotated[Arguments, ArgumentsCodec()]
+
+    def takes(self, state: State) -> list[str]:
+        return [self.kernel]
 
     def apply(self, state: State) -> None:
         kernel = state.get(self.kernel, KernelObject)

@@ -1,7 +1,7 @@
 """What every operation is, and what it is drawn into."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, ClassVar, Self, TypeVar, get_type_hints
 
@@ -62,6 +62,14 @@ class Draft(ABC):
     def record(self, buffer: str) -> None:
         """Draw a command that can be recorded, and put it into that command buffer."""
 
+    @abstractmethod
+    def draw(self, draw: "Callable[[Draft], None] | None" = None) -> None:
+        """Add an operation of the program's families, if the dice give a valid one."""
+
+    @abstractmethod
+    def keep(self, ops: Sequence["Op"]) -> None:
+        """Add those of these operations that can be made valid here."""
+
     def seed(self) -> int:
         return self.choices.below(250) + 1
 
@@ -86,6 +94,8 @@ class Op(Struct, frozen=True, array_like=True, tag=True, tag_field="op", gc=Fals
     only_expects_more: ClassVar[bool] = False  # its simpler form makes the very same calls
     serves_every_family: ClassVar[bool] = False  # --only does not leave it out
     generated: ClassVar[bool] = True
+    thread_safe: ClassVar[bool] = False  # other threads may use what it names meanwhile
+    needs_context: ClassVar[bool] = True  # the program must still hold its context
 
     def apply(self, state: State) -> None:
         """Check the operation, then change the model and emit steps. Raises Rejected, changing nothing."""
@@ -103,6 +113,10 @@ class Op(Struct, frozen=True, array_like=True, tag=True, tag_field="op", gc=Fals
     def compiles(self, state: State) -> Compile | None:
         """Names the compilation that this operation may cause."""
         return None
+
+    def takes(self, state: State) -> Sequence[str]:
+        """Those of the objects that it names which no other thread may use meanwhile."""
+        return () if self.thread_safe else self.used()
 
     def traits(self) -> set[str]:
         """What sets this operation apart from the plainest of its kind."""
@@ -134,6 +148,9 @@ class Op(Struct, frozen=True, array_like=True, tag=True, tag_field="op", gc=Fals
 
 class Command(Op, frozen=True, kw_only=True):
     """An operation that goes through a queue."""
+
+    thread_safe = True  # the rules of ordering see to its memory
+    needs_context = False
 
     queue: Name = QUEUE
     wait: Names = ()

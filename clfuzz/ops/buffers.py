@@ -194,6 +194,8 @@ class SubBuffer(Op, frozen=True):
     family = "buffers"
     weight = 6
     bare = 1
+    thread_safe = True
+    needs_context = False
 
     name: NewName
     parent: Name

@@ -45,6 +45,8 @@ class CommandBuffer(Op, frozen=True):
     letter = "c"
     family = "command_buffers"
     weight = 6
+    thread_safe = True
+    needs_context = False
 
     name: NewName
     queue: Name = QUEUE
@@ -79,6 +81,17 @@ class CommandBuffer(Op, frozen=True):
             if choices.below(2):
                 with suppress(Rejected):
                     Update.draw(draft)
+
+    @classmethod
+    def draw_of_launches(cls, draft: Draft) -> None:
+        """The program's last few, again."""
+        launches = [op for op in draft.ops if isinstance(op, Launch)][-3:]
+        draft.add(
+            cls(name := draft.new_name("c"), flags=draft.choices.below(4) & _possible_flags(draft.state))
+        )
+        draft.keep([each.but(queue=name, wait=(), event=None, flush=False) for each in launches])
+        draft.add(Finalize(name))
+        draft.add(Enqueue(name))
 
 
 class Finalize(Op, frozen=True):
@@ -117,6 +130,9 @@ class Enqueue(Command, frozen=True):
     bare = 1
 
     buffer: Name
+
+    def takes(self, state: State) -> list[str]:
+        return [self.buffer]
 
     def apply(self, state: State) -> None:
         buffer = state.get(self.buffer, CommandBufferObject)

@@ -328,6 +328,7 @@ class MapImage(Blocking, frozen=True):
     region: Area = REST
 
     def apply(self, state: State) -> None:
+        state.require_one_thread("mapping an image")
         image = state.get(self.image, ImageObject)
         region, box = _pixels(image, self.origin, self.region)
         row, slice_ = f"{self.name}.row_pitch", f"{self.name}.slice_pitch"

@@ -112,6 +112,7 @@ class Image(Op, frozen=True):
     letter = "i"
     makes = ImageObject
     family = "images"
+    thread_safe = True
 
     name: NewName
     size: Extent

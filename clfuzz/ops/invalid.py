@@ -31,6 +31,7 @@ class Invalid(Op, frozen=True):
     by: Size = 1
 
     def apply(self, state: State) -> None:
+        state.require_one_thread("an invalid call")
         rule = RULES[self.rule]
         state.require_version(max(CALLS[rule.function].since, 12), self.rule)
         item = state.get(self.item, rule.kind)

@@ -276,6 +276,8 @@ class Launch(Command, frozen=True):
         for index, param, memory, region in uses:
             values[index] = _contents(param, memory, region)
         effect = twin.rehearse(geometry, values) if items else None
+        if effect and effect.printed:
+            state.require_one_thread("a launch that prints")
         if effect and effect.printed and state.order.unset:
             raise HeldBack("a launch that prints is waited for, so every user event must be complete", "")
         is_vague = any(self.offset) or isinstance(twin, OwnKernel)

@@ -5,11 +5,21 @@ from typing import Annotated
 import numpy as np
 
 from clfuzz.api import constants as cl
-from clfuzz.api.steps import QUEUE, Count
+from clfuzz.api.steps import CONTEXT, QUEUE, Count
 from clfuzz.choices import Choices
 from clfuzz.model.cleanup import farewell
 from clfuzz.model.errors import HeldBack, StillMapped, Undefined, Unsupported
-from clfuzz.model.objects import BufferObject, EventObject, ImageObject, MemoryObject, Object, QueueObject
+from clfuzz.model.objects import (
+    AllocationObject,
+    BufferObject,
+    ContextObject,
+    EventObject,
+    ImageObject,
+    MemoryObject,
+    Object,
+    PartitionObject,
+    QueueObject,
+)
 from clfuzz.model.state import State
 from clfuzz.ops.base import Draft, Op
 from clfuzz.ops.buffers import some_buffer
@@ -21,7 +31,7 @@ _NEVER = np.zeros(1, np.uint8)
 
 def _counted(state: State, name: str) -> Object:
     item = state.get(name, Object)
-    if not item.api_name or name == QUEUE:
+    if not item.api_name or name in (QUEUE, CONTEXT):
         raise Undefined(f"the program holds no reference to the {item.noun} {name}", RULE)
     if name in state.outer:
         raise Unsupported(f"a repeat cannot change the references to {name}, which was made outside it")
@@ -54,13 +64,16 @@ class Retain(Op, frozen=True):
     family = "buffers"
     weight = 1
     bare = 1
+    thread_safe = True
+    needs_context = False
 
     item: Name
 
     def apply(self, state: State) -> None:
         item = _counted(state, self.item)
         item.references += 1
-        state.script.call(f"clRetain{item.api_name}", self.item)
+        for handle in item.handles:
+            state.script.call(f"clRetain{item.api_name}", handle)
 
     @classmethod
     def draw(cls, draft: Draft) -> None:
@@ -74,6 +87,7 @@ class Release(Op, frozen=True):
     section = RULE
     family = "buffers"
     bare = 1
+    needs_context = False
 
     item: Name
 
@@ -90,8 +104,23 @@ class Release(Op, frozen=True):
             self._part_with_memory(state, item)
         if last and isinstance(item, QueueObject):
             self._part_with_queue(state, item)
+        if last and isinstance(item, ContextObject | PartitionObject):
+            self._require_dispensable(state, item)
         item.references -= 1
-        state.script.call(f"clRelease{item.api_name}", self.item)
+        for handle in item.handles:
+            state.script.call(f"clRelease{item.api_name}", handle)
+
+    @staticmethod
+    def _require_dispensable(state: State, item: ContextObject | PartitionObject) -> None:
+        state.require_one_thread(f"the last release of a {item.noun}")
+        for context in state.contexts():
+            if context is item and any(
+                isinstance(each, AllocationObject) for each in context.objects.values()
+            ):
+                raise Unsupported(f"{item.name} is needed to free its allocations")
+            # A queue keeps its device alive. Whether a context does is not said.
+            if context.partition == item.name and (context.references or context.limits.devices > 1):
+                raise Unsupported(f"the context {context.name} may still need the devices of {item.name}")
 
     @staticmethod
     def _part_with_memory(state: State, memory: MemoryObject) -> None:
@@ -109,7 +138,7 @@ class Release(Op, frozen=True):
                 raise Unsupported(f"whether the image {image.name} keeps {memory.name} alive is not said")
         memory.storage.unchecked = True
         state.script.touches.append((state.script.operation, memory))
-        for counter in memory.callbacks:
+        for counter in () if state.crew else memory.callbacks:
             what = f"the calls of the destructor callback of {memory.name} before its release"
             state.script.steps.append(Count(counter, False, state.script.expect("state", what, _NEVER)))
 
@@ -137,19 +166,25 @@ def add_callback(state: State, item: Object) -> str:
 
 
 class OnDestroy(Op, frozen=True):
-    """clSetMemObjectDestructorCallback; it must run once, and not before the last release."""
+    """clSetMemObjectDestructorCallback, or its like for a context. It must run once, after the last release."""
 
     keyword = "on_destroy"
     section = RULE
     family = "state"
     bare = 1
+    thread_safe = True
+    needs_context = False
 
     memory: Name
 
     def apply(self, state: State) -> None:
-        _counted(state, self.memory)
-        counter = add_callback(state, state.get(self.memory, MemoryObject))
-        state.script.call("clSetMemObjectDestructorCallback", self.memory, counter, counter)
+        item = _counted(state, self.memory)
+        if isinstance(item, ContextObject):
+            state.require_version(30, "clSetContextDestructorCallback")
+        else:
+            state.get(self.memory, MemoryObject)
+        counter = add_callback(state, item)
+        state.script.call(f"clSet{item.api_name}DestructorCallback", self.memory, counter, counter)
 
     @classmethod
     def draw(cls, draft: Draft) -> None:
@@ -165,6 +200,8 @@ class OnStatus(Op, frozen=True):
     family = "state"
     weight = 3
     bare = 1
+    thread_safe = True
+    needs_context = False
 
     event: Name
     status: Annotated[Natural, ConstantCodec("status")] = cl.COMPLETE

@@ -108,6 +108,9 @@ class Map(Blocking, frozen=True):
     offset: Number = 0
     size: SizeOrRest = None
 
+    def takes(self, state: State) -> list[str]:
+        return [self.buffer] * (self.flags != cl.MAP_READ)
+
     def apply(self, state: State) -> None:
         buffer = state.get(self.buffer, BufferObject)
         region, pointer = buffer.range(self.offset, self.size, RULE), (self.name, 0)
@@ -144,6 +147,7 @@ class Store(Op, frozen=True):
     family = "maps"
     weight = 2
     bare = 1
+    needs_context = False
 
     mapping: Name
     offset: Number = 0
@@ -153,6 +157,8 @@ class Store(Op, frozen=True):
     def apply(self, state: State) -> None:
         mapping = state.get(self.mapping, Mapping)
         memory, whole = mapping.memory, mapping.region
+        if mapping.rows:
+            state.require_one_thread("a store to a mapped image")
         if not mapping.writes:
             raise Undefined(f"{self.mapping} is mapped for reading only", "")
         size = whole.width - self.offset if self.size is None else self.size
@@ -197,6 +203,9 @@ class Unmap(Command, frozen=True):
     bare = 1
 
     mapping: Name
+
+    def takes(self, state: State) -> list[str]:
+        return [self.mapping]
 
     def apply(self, state: State) -> None:
         mapping = state.get(self.mapping, Mapping)

@@ -65,6 +65,8 @@ class Flush(Op, frozen=True):
     family = "buffers"
     weight = 1
     bare = 1
+    thread_safe = True
+    needs_context = False
 
     queue: Name = QUEUE
 
@@ -137,6 +139,8 @@ class Wait(Op, frozen=True):
     family = "ordering"
     weight = 3
     bare = 1
+    thread_safe = True
+    needs_context = False
 
     events: Names
 
@@ -199,6 +203,7 @@ class UserEvent(Op, frozen=True):
     name: NewName
 
     def apply(self, state: State) -> None:
+        state.require_one_thread("a new user event")
         state.require_new(self.name)
         bit = state.order.new_bit()
         state.order.unset |= bit
@@ -219,6 +224,8 @@ class Complete(Op, frozen=True):
     family = "ordering"
     weight = 2
     bare = 1
+    thread_safe = True
+    needs_context = False
 
     event: Name
 
@@ -241,6 +248,8 @@ class Status(Op, frozen=True):
     section = RULE
     family = "ordering"
     bare = 1
+    thread_safe = True
+    needs_context = False
 
     event: Name
 

@@ -40,6 +40,7 @@ class Pointers(Op, frozen=True):
     serves_every_family = True  # SVM has addresses too
     weight = 0  # it is drawn with a launch
     bare = 1
+    thread_safe = True
 
     name: NewName
     targets: Annotated[Arguments, ArgumentsCodec()]

@@ -33,6 +33,7 @@ class Pressure(Op, frozen=True):
     flags: MemoryFlags = 0
 
     def apply(self, state: State) -> None:
+        state.require_one_thread("memory pressure")
         state.require_version(12, "clEnqueueFillBuffer")
         if (
             not 0 < self.count <= _MAX_COUNT

@@ -138,7 +138,7 @@ class Kernel(Op, frozen=True):
         )
 
     def compiles(self, state: State) -> Compile:
-        if self.source or (kernel := self.kernel()).variables_size:
+        if self.source or state.context != CONTEXT or (kernel := self.kernel()).variables_size:
             return Compile()
         return Compile(kernel.key, self.options)
 
@@ -146,22 +146,28 @@ class Kernel(Op, frozen=True):
         state.require_new(self.name)
         kernel, program = self.kernel(), f"{self.name}.program"
         require_buildable(state, kernel, self.options, own=bool(self.source))
+        if self.source and (state.crew or state.context != CONTEXT):
+            raise Unsupported("a kernel of your own is judged only in the first context, and in no thread")
+        if state.context != CONTEXT:
+            state.order.require_not_holding()  # its program is released at once
         state.add(KernelObject(name=self.name, kernel=kernel, options=self.options, program=program))
         script = state.script
         script.brief_code += len(self.code)
-        if not (kernel.has_variables if isinstance(kernel, OwnKernel) else kernel.variables_size):
+        has_variables = kernel.has_variables if isinstance(kernel, OwnKernel) else kernel.variables_size
+        if state.context == CONTEXT and not has_variables:
             script.steps.append(Build(program, kernel.source, self.options))
             script.call("clCreateKernel", program, kernel.name, result=self.name)
             return
-        # A build that the worker kept would bring the values that the last program left.
+        # A build that the worker kept would bring the values that the last program left, or be another context's.
         script.call("clCreateProgramWithSource", CONTEXT, 1, kernel.source, result=program)
         script.call("clBuildProgram", program, 0, (), self.options)
         script.call("clCreateKernel", program, kernel.name, result=self.name)
-        if isinstance(kernel, InterpretedKernel):
+        if isinstance(kernel, InterpretedKernel) and has_variables:
             _add_variables(state, program, kernel.first_variables())
-            script.call("clReleaseProgram", program)
-        else:  # its other kernels may be wanted
+        if isinstance(kernel, OwnKernel):  # its other kernels may be wanted
             state.add(OwnProgramObject(name=program))
+        else:
+            script.call("clReleaseProgram", program)
 
     def traits(self) -> set[str]:
         return super().traits() - {self.function}
@@ -178,11 +184,15 @@ class KernelOf(Op, frozen=True):
     letter = "k"
     family = "programs"
     bare = 1
+    needs_context = False
 
     name: NewName
     origin: Name
     all: Switch = False
     function: Function = ""
+
+    def takes(self, state: State) -> list[str]:
+        return [self.origin] * isinstance(state.objects.get(self.origin), KernelObject)
 
     def apply(self, state: State) -> None:
         state.require_new(self.name)
@@ -194,8 +204,11 @@ class KernelOf(Op, frozen=True):
             return
         program = state.get(self.origin, ProgramObject)
         program.has_kernels = True
-        state.add(
-            KernelObject(name=self.name, kernel=program.kernel, options=program.options, program=self.origin)
+        kernel = KernelObject(
+            name=self.name, kernel=program.kernel, options=program.options, program=self.origin
+        )
+        state.add(kernel).has_argument_info = (
+            program.via == "source" and "-cl-kernel-arg-info" in program.options
         )
         if self.all:
             state.script.call("clCreateKernelsInProgram", self.origin, 1, self.name)

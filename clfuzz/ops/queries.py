@@ -18,6 +18,8 @@ _ALL_OF_UP_TO = 14  # questions about one object; an image has more
 
 class _Question(Op, frozen=True):
     bare = 2
+    thread_safe = True
+    needs_context = False
 
     item: Name
     info: Annotated[Natural, ConstantCodec("info")]
@@ -34,6 +36,8 @@ class _Question(Op, frozen=True):
         answer = answers_about(state, self.item).get(cl.NAMES["info"].get(self.info, ""))
         if answer is None:
             raise Unsupported(f"the model does not know {self.what}")
+        if not answer.size:
+            state.require_one_thread("an answer of unknown size")
         return answer
 
     def ask(
@@ -45,9 +49,11 @@ class _Question(Op, frozen=True):
         size_out: Pointer | None = None,
         expect: int = 0,
     ) -> None:
-        subject: tuple[str | Pointer, ...] = (self.item,)
+        subject: tuple[str | int | Pointer, ...] = (self.item,)
         if answer.family in ("ProgramBuild", "KernelWorkGroup"):
             subject = self.item, DEVICES[0]
+        elif answer.family == "KernelArg":
+            subject = self.item, 0
         elif answer.family == "MemAlloc":  # any pointer into it will do, and the last is the hardest
             subject = CONTEXT, (self.item, state.get(self.item, MemoryObject).size - 1)
         state.script.call(answer.function, *subject, self.info, size, value, size_out, expect=expect)

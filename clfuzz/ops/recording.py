@@ -16,21 +16,13 @@ from clfuzz.model.fork import fork
 from clfuzz.model.objects import CommandBufferObject, KernelObject, QueueObject, Recorded, SyncPointObject
 from clfuzz.model.script import Script
 from clfuzz.model.state import State, Tap
-from clfuzz.ops.base import Command, Op
+from clfuzz.ops.base import Command
 from clfuzz.ops.launch import Launch
 from clfuzz.ops.ordering import Barrier
 
 RULE = "Command-Buffers"
 _MOST_COMMANDS = 256
 Used = tuple[tuple[str, bool], ...]  # the name of each memory object, and whether it is written
-
-
-def perform(op: Op, state: State) -> None:
-    """`op.apply`, unless it is to be recorded."""
-    if state.records and isinstance(op, Command) and type(state.objects.get(op.queue)) is CommandBufferObject:
-        _record(state, changeable(state, op.queue), op)
-    else:
-        op.apply(state)
 
 
 def changeable(state: State, name: str) -> CommandBufferObject:
@@ -125,7 +117,8 @@ def _form(state: State, function: str) -> str:
     raise Unsupported(f"this version of command buffers cannot record {function}")
 
 
-def _record(state: State, buffer: CommandBufferObject, op: Command) -> None:
+def record(state: State, op: Command) -> None:
+    buffer = changeable(state, op.queue)
     if not op.recordable or op.flush:
         raise Undefined(f"a command buffer takes no {'flush' if op.recordable else op.keyword}", "")
     if buffer.is_final:

@@ -279,6 +279,9 @@ class SvmMap(Blocking, frozen=True):
     offset: Number = 0
     size: SizeOrRest = None
 
+    def takes(self, state: State) -> list[str]:
+        return [self.svm]
+
     def apply(self, state: State) -> None:
         svm, pointer = state.get(self.svm, SvmObject), (self.svm, self.offset)
         region = svm.range(self.offset, self.size, RULE)
@@ -414,6 +417,9 @@ class SvmQueuedFree(Command, frozen=True):
 
     allocations: Names
     callback: Switch = False
+
+    def takes(self, state: State) -> list[str]:
+        return list(self.allocations)
 
     def apply(self, state: State) -> None:
         found = [_freeable(state, name) for name in self.allocations]

@@ -302,6 +302,7 @@ class UsmIndirect(Op, frozen=True):
     kind: Kind = "host"
 
     def apply(self, state: State) -> None:
+        state.require_one_thread("indirect access")
         kernel, script = state.get(self.kernel, KernelObject), state.script
         if self.kind not in _kinds_on_offer(state):
             raise Unsupported("this context has no such USM")
@@ -329,7 +330,8 @@ class UsmFree(Op, frozen=True):
         if self.usm in state.outer:
             raise Unsupported(f"{self.usm} was made outside this repeat")
         state.require_unrecorded(self.usm)
-        state.order.require_not_holding()
+        if not (self.waits and state.crew):  # it may wait for work that another thread lets go
+            state.order.require_not_holding()
         if not self.waits:
             state.require_idle(usm)
         users = 0

@@ -16,7 +16,7 @@ from clfuzz.model.script import Script
 from clfuzz.model.state import State
 from clfuzz.ops.base import Command, Op
 from clfuzz.ops.own_launch import Oracle
-from clfuzz.ops.recording import perform
+from clfuzz.ops.perform import perform
 from clfuzz.ops.repeat import End, Repeat
 
 MAX_STEPS = 1_000_000
@@ -118,6 +118,8 @@ def _repeat(state: State, ops: Sequence[Op], start: int, end: int, repeat: Repea
     """Unroll rounds until one leaves the model as it found it: all later ones are the same as that."""
     if state.order.unset or state.live(Mapping):
         raise Unsupported("complete every user event, and unmap everything, before a repeat")
+    if state.crew or state.shared:
+        raise Unsupported("a repeat begins outside threads, and before any further context or partition")
     if repeat.leaks and repeat.count < MIN_LEAK_ROUNDS:
         raise Unsupported(f"it takes {MIN_LEAK_ROUNDS} rounds to judge a leak")
     if repeat.counter:

@@ -17,6 +17,7 @@ from clfuzz.ops.buffers import Buffer
 from clfuzz.ops.fields import TextCodec
 from clfuzz.ops.programs import Kernel
 from clfuzz.ops.repeat import End, Repeat
+from clfuzz.ops.threads import Join, Thread
 from clfuzz.ops.values import ContentsCodec, ValuesCodec, raw_of
 from clfuzz.program import attached
 
@@ -89,11 +90,13 @@ def show_operation(op: Op) -> str:
 
 
 def show(ops: Sequence[Op]) -> str:
-    lines, depth = [f"clfuzz {VERSION}"], 0
+    lines, depth, in_thread = [f"clfuzz {VERSION}"], 0, False
     for op in ops:
         depth -= isinstance(op, End)
-        lines.append("  " * depth + show_operation(op))
+        in_thread &= not isinstance(op, Thread | Join | End)
+        lines.append("  " * (depth + in_thread) + show_operation(op))
         depth += isinstance(op, Repeat)
+        in_thread |= isinstance(op, Thread)
     return "\n".join(lines) + "\n"
 
 

@@ -86,6 +86,14 @@ def _argument(out: Listing, kind: str, detail: str, value: Any) -> str:
             return _bytes(out, value)
         case "out":
             return f"&{out.declare(detail.replace('*', ' *'), value)}"
+        case "outs":
+            array = out.fresh(value[0].partition(".")[0])
+            out.add_static(f"{detail} {array}[{len(value)}]")
+            out.names.update({name: f"{array}[{index}]" for index, name in enumerate(value)})
+            return array
+        case "partition":
+            numbers = c_syntax.constant("partition", value[0]), *map(str, value[1:]), "0", "0"
+            return _array(out, "cl_device_partition_property", numbers)
         case "region":
             return _struct(out, "cl_buffer_region", [c_syntax.number(item) for item in value])
         case "format":
@@ -155,7 +163,7 @@ def _bytes(out: Listing, value: bytes | str) -> str:
 
 def _counter(out: Listing, name: str) -> str:
     counter = out.define(name)
-    out.add(f"static int {counter};")  # the callback may come after its block has ended
+    out.add_static(f"int {counter}")  # the callback may come after its block has ended
     if out.loops:
         out.add(f"{counter} = 0;")
     return f"&{counter}"

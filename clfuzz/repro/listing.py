@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-from clfuzz.api.steps import CONTEXT, DEVICES, QUEUE
+from clfuzz.api.steps import CONTEXT, DEVICES, FIRST_CONTEXT, QUEUE
 from clfuzz.repro import c_syntax
+from clfuzz.worker.thread_library import TOGETHER
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -19,14 +20,16 @@ _KEYWORDS = """
     volatile while
 """
 _MACROS = "errno i386 linux mips pixel sigcontext_struct sparc stderr stdin stdout sun unix vector"
-_IN_STATEMENTS = "alarm free memcpy memset row usleep valloc"
+_IN_STATEMENTS = "alarm free setenv unused memcpy memset row usleep valloc"
 # Types, and the members of signal.h's and resource.h's structs, many of which are macros.
 _OF_HEADERS = re.compile(r"(cl|ru|sa|si|sigev)_.*|.*_t")
 
 
 @cache
 def _reserved() -> frozenset[str]:
-    words = c_syntax.identifiers("\n".join(path.read_text() for path in TEMPLATES.glob("*.c.j2")))
+    words = c_syntax.identifiers(
+        "\n".join(path.read_text() for path in (*TEMPLATES.glob("*.c.j2"), TOGETHER))
+    )
     # Shorter words are the helpers' own variables, which `main` cannot see.
     helpers = (word for word in words if len(word) > 2)
     return frozenset((*helpers, *f"{_KEYWORDS} {_MACROS} {_IN_STATEMENTS}".split()))
@@ -35,13 +38,16 @@ def _reserved() -> frozenset[str]:
 class Listing:
     """Every definition gets an identifier of its own, so a name may come back with another type."""
 
-    def __init__(self, *, faithful: bool) -> None:
-        self.faithful = faithful
+    def __init__(self, *, faithful: bool, has_threads: bool = False) -> None:
+        self.faithful, self.has_threads = faithful, has_threads
+        self.outside: list[str] = []  # with threads, the variables; and then the functions of the threads
+        self.functions: list[str] = []
         self.lines: list[str] = []
         self.sources: dict[str, str] = {}  # OpenCL C -> its identifier
         self.loops = 0  # how many enclose the present line
         self.names = {name: name for name in (CONTEXT, QUEUE, *DEVICES)}
         self._taken = set(self.names)
+        self.names[FIRST_CONTEXT] = CONTEXT
         self._tries = Counter[str]()
         self._depth = 1
         self._ahead: int | None = None
@@ -68,6 +74,23 @@ class Listing:
         yield
         self._ahead = None
 
+    @contextmanager
+    def thread(self) -> Iterator[str]:
+        """What is added goes into a function of its own. Gives its name."""
+        outer, name = (self.lines, self._depth), self.fresh("thread")
+        self.lines, self._depth = [], 1
+        yield name
+        has_code = "err" in c_syntax.identifiers("\n".join(self.lines))
+        head = f"static void {name}(void *unused) {{", *["    cl_int err;"] * has_code, "    (void)unused;"
+        self.functions += (*head, *self.lines, "}", "")
+        self.lines, self._depth = outer
+
+    def add_static(self, declaration: str) -> None:
+        if self.has_threads:
+            self.outside.append(f"static {declaration};")
+        else:
+            self.add(f"static {declaration};")
+
     def fresh(self, name: str) -> str:
         word = re.sub(r"\W", "_", re.sub(r"^(host)\.", r"\1", name), flags=re.ASCII)
         if word in _reserved() or _OF_HEADERS.fullmatch(word):
@@ -88,6 +111,10 @@ class Listing:
         identifier = self.define(name)
         declaration = ctype + ("" if ctype.endswith("*") else " ") + identifier
         empty = "0" if ctype in ("int", "size_t", "cl_uint") else "NULL"
+        if self.has_threads:
+            self.add_static(declaration)
+            self.add(*[f"{identifier} = {value};"] * bool(value))
+            return identifier
         if self._ahead is None:
             self.add(f"{declaration} = {value or empty};")
             return identifier

@@ -73,6 +73,12 @@ def _limits_of(call: Call) -> Iterator[str]:
             yield from ("INVALID_PROPERTY", "INVALID_OPERATION", "INVALID_DEVICE")
         case "clCreateCommandBufferKHR":
             yield from ("INCOMPATIBLE_COMMAND_QUEUE_KHR", "INVALID_PROPERTY")
+        case "clCreateSubDevices":
+            yield from ("DEVICE_PARTITION_FAILED", "INVALID_DEVICE_PARTITION_COUNT", "INVALID_VALUE")
+        case "clGetDeviceIDs":
+            yield "DEVICE_NOT_FOUND"
+        case "clCreateProgramWithIL":
+            yield from ("INVALID_OPERATION", "INVALID_VALUE")
         case "clCreatePipe":
             yield from ("INVALID_OPERATION", "INVALID_PIPE_SIZE")
         case (

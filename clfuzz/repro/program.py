@@ -9,6 +9,8 @@ import jinja2
 from clfuzz.api import constants as cl
 from clfuzz.api import data, extensions
 from clfuzz.api.calls import symbol
+from clfuzz.api.limits import Limits
+from clfuzz.api.settings import limits_with
 from clfuzz.api.steps import DEVICES, Call
 from clfuzz.findings.failure import Failure
 from clfuzz.program.simulate import Case
@@ -17,6 +19,7 @@ from clfuzz.repro.calls import pointer_declaration
 from clfuzz.repro.listing import TEMPLATES
 from clfuzz.repro.steps import Printer
 from clfuzz.runner.heap_check import POISON_FREED
+from clfuzz.worker.thread_library import TOGETHER
 
 _DEFINITION = re.compile(r"^(static [\w *]*?(\w+)\([^{;]*\)) \{", re.MULTILINE)
 
@@ -48,19 +51,25 @@ def c_source(
     printer.print()
     body = "\n".join(printer.out.lines)
     # No name of the program is a helper's, so the body's words say which helpers it needs.
-    uses = c_syntax.identifiers(body)
+    threads = "\n".join([*printer.out.outside, "", *printer.out.functions]) if printer.out.has_threads else ""
+    uses = c_syntax.identifiers(body + threads)
     calls = [step for step in case.script.steps if isinstance(step, Call)]
     limit_errors = needs.limit_errors(calls, failure, builds=bool(printer.programs))
     facts = dict(  # noqa: C408 - they are the templates' variables
         comment=[line for text in comment for line in c_syntax.comment_lines(text)],
         body=body,
         uses=uses,
+        main_has_code="err" in c_syntax.identifiers(body),
+        threads=threads,
+        together=TOGETHER.read_text(),
         # Freed memory is overwritten, as in the worker. And malloc's per-thread caches would pass for a leak.
         restarts=faithful or "measure_memory" in uses or (failure is not None and failure.kind == "crash"),
         sources={name: text.splitlines(keepends=True) or [""] for text, name in printer.out.sources.items()},
         programs=list(printer.programs.values()),
         packed_size=printer.checks.packed,
-        two_devices=two_devices or DEVICES[1] in uses,
+        two_devices=two_devices
+        or DEVICES[1] in uses
+        or limits_with(case.script.settings, Limits()).devices > 1,
         driver_exits=failure is not None and failure.signal.startswith("exit status"),
         api_version=needs.api_version(calls),
         header_version=needs.header_version(calls, uses),

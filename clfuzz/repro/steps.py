@@ -5,8 +5,11 @@ from typing import assert_never
 
 from clfuzz.api.calls import CALLS
 from clfuzz.api.limits import MIB
+from clfuzz.api.settings import UNSORTED_PLATFORMS
 from clfuzz.api.steps import (
-    CONTEXT,
+    DEVICES,
+    FIRST_CONTEXT,
+    Alias,
     Allocate,
     Attempt,
     Build,
@@ -22,8 +25,10 @@ from clfuzz.api.steps import (
     Loop,
     Pause,
     Put,
+    Start,
     Step,
     Store,
+    Together,
 )
 from clfuzz.findings.failure import Failure
 from clfuzz.program.simulate import Case
@@ -48,7 +53,9 @@ def _unused_blocks(steps: Sequence[Step]) -> set[str]:
 
 class Printer:
     def __init__(self, case: Case, failure: Failure | None, *, faithful: bool) -> None:
-        self.out = Listing(faithful=faithful)
+        self.out = Listing(
+            faithful=faithful, has_threads=any(type(step) is Together for step in case.script.steps)
+        )
         self.checks = Checks(self.out, case, failure)
         self.programs: dict[tuple[str, str], str] = {}  # (source, options) -> its identifier
         self._case, self._failure, self._steps = case, failure, case.script.steps
@@ -59,11 +66,21 @@ class Printer:
         self._needed = {step.needs for step in steps if isinstance(step, Attempt)}
         # Waiting for a callback may replace the context, and with it every built program.
         self._rebuilds = any(isinstance(step, Count) and step.wait and step.check in chosen for step in steps)
-        self._attempting = False
+        self._attempting = self._in_thread = False
 
     def print(self) -> None:
+        script = self._case.script
+        for setting in (*script.settings, *[UNSORTED_PLATFORMS] * script.starts_cold):
+            variable, _, value = setting.partition("=")
+            self.out.add(f"setenv({c_syntax.string(variable)}, {c_syntax.string(value)}, 1);")
+        if not script.starts_cold:
+            self._set_up()
         self._rewind_alarm()
         self._print(0, len(self._steps))
+
+    def _set_up(self) -> None:
+        self.out.add("set_up(argc, argv); /* makes `context` and the queue `q` */")
+        self.out.lines.append("")
 
     def _print(self, index: int, stop: int) -> None:
         while index < stop:
@@ -71,7 +88,7 @@ class Printer:
             if self._is_at_fault(index):
                 self.out.add("/* The fault shows here. */")
             self._print_step(index)
-            index += 1 + (step.length if isinstance(step, Loop | Attempt) else 0)
+            index += 1 + (step.length if isinstance(step, Loop | Attempt | Together) else 0)
 
     def _is_at_fault(self, index: int) -> bool:
         step, failure = self._steps[index], self._failure
@@ -115,6 +132,12 @@ class Printer:
                 self._loop(step, index + 1)
             case Attempt():
                 self._attempt(step, index + 1)
+            case Together():
+                self._together(step, index + 1)
+            case Alias():
+                out.names |= {name: out.names[other] for name, other in step.names.items()}
+            case Start():
+                self._set_up()
             case Cap():
                 self._host.capped = step.size is not None
                 out.add(f"cap_growth({'RLIM_INFINITY' if step.size is None else step.size});")
@@ -139,7 +162,7 @@ class Printer:
         out, signature = self.out, CALLS[step.function]
         call = calls.expression(out, step)
         if step.function in _LOGGED:
-            call = f"with_log({out.names[step.args[0]]}, device, {call})"
+            call = f"with_log({out.names[step.args[0]]}, {out.names[DEVICES[0]]}, {call})"
         if signature.returns_code and excused is None:
             self._check(step, call)
             return
@@ -168,9 +191,9 @@ class Printer:
 
     def _build(self, step: Build) -> None:
         out, key = self.out, (step.source, step.options)
-        create = Call("clCreateProgramWithSource", (CONTEXT, 1, step.source), step.name)
+        create = Call("clCreateProgramWithSource", (FIRST_CONTEXT, 1, step.source), step.name)
         build = Call("clBuildProgram", (step.name, 0, (), step.options))
-        if self._rebuilds:
+        if self._rebuilds and not self._in_thread:
             program = out.names[step.name] = self.programs.get(key) or out.fresh(step.name)
             with out.block(f"if (!{program})"):
                 out.add(f"{program} = {calls.expression(out, create)};")
@@ -212,6 +235,20 @@ class Printer:
             out.add(f"{counter} = -1;")
         if samples:
             out.add(f"expect_no_leak({samples}, {step.count // quarter}, {quarter});")
+
+    def _together(self, step: Together, first: int) -> None:
+        out, runners = self.out, []
+        for inner in self._steps[first : first + step.length]:
+            if isinstance(inner, Build):
+                self._build(inner)
+        self._in_thread = True
+        for length in step.lengths:
+            with out.thread() as function:
+                self._print(first, first + length)
+            runners.append(f"{{.body = {function}}}")
+            first += length
+        self._in_thread = False
+        out.give_up_if(f"!together({len(runners)}, (runner[]){{{', '.join(runners)}}})", "no more threads")
 
     def _attempt(self, step: Attempt, first: int) -> None:
         out = self.out

@@ -88,7 +88,9 @@ def _compile(source: str, folder: Path) -> str:
     env = {**os.environ, "LC_ALL": "C", "TMPDIR": str(folder)}
     # The loader is often installed without the link that -lOpenCL looks for.
     for loader in filter(None, ("-lOpenCL", find_library("libOpenCL.so.1"))):
-        ended = _run([compiler, "repro.c", "-o", "repro", str(loader)], folder, env, _COMPILE_TIMEOUT)
+        ended = _run(
+            [compiler, "repro.c", "-o", "repro", "-pthread", str(loader)], folder, env, _COMPILE_TIMEOUT
+        )
         if ended.status == 0:
             return str(folder / "repro")
         if "-lOpenCL" not in ended.stderr:

@@ -7,6 +7,7 @@ import socket
 import struct
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, Self
 
@@ -30,6 +31,7 @@ from clfuzz.runner.watch import TICK, Stall
 from clfuzz.system import available_memory, memory_of
 from clfuzz.worker import protocol
 from clfuzz.worker.protocol import Device, SharedMemory
+from clfuzz.worker.thread_library import thread_library
 
 _COMPILE_ALLOWANCE = 60  # seconds of processor time
 _COLD_COMPILE, _SLOWEST_CHARACTERS = 2, 1000  # seconds, and characters a second: for a random kernel's launch
@@ -87,6 +89,7 @@ class Runner:
         self._wrapped = bool(wrap)
         self._batches: list[protocol.Batch] = []
         self._unsent: list[protocol.Batch] = []  # to the present worker
+        self._settings: tuple[str, ...] = ()  # of the present worker
         self._stderr = b""
         self._submitted: Sequence[Case] = ()
         self._timeout, self._may_compile = options.timeout, True
@@ -120,11 +123,15 @@ class Runner:
     def limits(self) -> Limits:
         limits = self._open(describe=True)
         assert limits is not None
-        return structs.replace(limits, max_memory=min(self.options.max_memory, available_memory() * 7 // 8))
+        most = min(self.options.max_memory, available_memory() * 7 // 8)
+        return structs.replace(limits, max_memory=most, has_threads=thread_library() is not None)
 
-    def _open(self, *, describe: bool = False) -> Limits | None:
-        opened: protocol.Opened = self._greet(protocol.Open(self.target.device, self.target.alone, describe))
-        self.note = opened.note
+    def _open(
+        self, *, describe: bool = False, settings: tuple[str, ...] = (), cold: bool = False
+    ) -> Limits | None:
+        request = protocol.Open(self.target.device, self.target.alone, describe, settings, cold)
+        opened: protocol.Opened = self._greet(request)
+        self.note, self._settings = opened.note or self.note, settings
         self.arm()
         self._unsent = list(self._batches)
         return opened.limits
@@ -219,8 +226,14 @@ class Runner:
         *,
         may_compile: bool = True,
     ) -> None:
-        """Have the worker start on these. A callback may be `grace` seconds late. Raises TargetError."""
-        self.ready()
+        """Have the worker start on these. A callback may be `grace` seconds late. Raises TargetError.
+
+        Settings hold for a whole worker, so cases after a change of them are left for another time.
+        """
+        first = cases[0].script
+        cases = list(takewhile(lambda case: case.script.settings == first.settings, cases))
+        if self.workers.channel is None or first.starts_cold or first.settings != self._settings:
+            self._open(settings=first.settings, cold=first.starts_cold)
         self._submitted, self._timeout = cases, timeout or self.options.timeout
         self._may_compile = may_compile
         for case in cases:

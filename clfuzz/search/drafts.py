@@ -5,18 +5,21 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from clfuzz.api.limits import MIB, Limits
+from clfuzz.api.settings import limits_with
 from clfuzz.choices import SeededChoices
 from clfuzz.generate import mutation
 from clfuzz.generate.builder import Builder
 from clfuzz.ops import DRAWS
 from clfuzz.ops.base import Op
+from clfuzz.ops.devices import Setting
 from clfuzz.search.kernel_pool import KernelPool
 from clfuzz.search.rules import QuickRules, Rules, skipped_kinds
 from clfuzz.search.source import Plan
 from clfuzz.search.steering import Steering
 
 # Percent of programs that have a family. With few at a time, each has a program to itself now and then.
-_CHANCE, _CHANCE_OF_KERNELS = 26, 90
+# A context or a thread costs as much as many other operations.
+_CHANCE, _CHANCES = 26, {"kernels": 90, "threads": 12, "devices": 8}
 _SMALL_MEMORY = 16 * MIB  # so that no mutation can make a small program slow
 
 
@@ -32,7 +35,8 @@ class Drafts:
     ) -> None:
         self.limits, self.families, self.choices = limits, families, SeededChoices(seed)
         self.pool, self.steering = pool, steering
-        self._small_limits = structs.replace(limits, max_memory=min(limits.max_memory, _SMALL_MEMORY))
+        self._plain_limits = limits
+        self.use_settings(())
         kinds = skipped_kinds(families, skipped)
         self._rules, self._quick_rules = Rules(kinds, steering), QuickRules(kinds, steering, pool)
         self._optional = sorted(
@@ -40,27 +44,33 @@ class Drafts:
         )
         self.core = frozenset({"buffers"} if "buffers" in families or not self._optional else ())
 
+    def use_settings(self, settings: Sequence[str]) -> None:
+        """Of the driver, with which every program begins from here on."""
+        self.settings = [Setting(each) for each in settings]
+        self.limits = limits = limits_with(settings, self._plain_limits)
+        self._small_limits = structs.replace(limits, max_memory=min(limits.max_memory, _SMALL_MEMORY))
+
+    def _begin(self, limits: Limits, families: frozenset[str], rules: Rules, parent: Sequence[Op]) -> Builder:
+        builder = Builder(limits, self.choices, families, rules, _first_free(parent))
+        builder.begin_with(self.settings)
+        return builder
+
     def some_families(self, parent: Sequence[Op] = ()) -> frozenset[str]:
         """Those of the parent, and a few more."""
         below, own = self.choices.below, {op.family for op in parent}.intersection(self._optional)
         chosen = own.union(
             family
             for family in self._optional
-            if (
-                below(100) < _CHANCE_OF_KERNELS
-                if family == "kernels"
-                else below(100 + 50 * len(own)) < _CHANCE
-            )
+            if below(100 if family == "kernels" else 100 + 50 * len(own)) < _CHANCES.get(family, _CHANCE)
         )
         return self.core.union(chosen or self.core or [self.choices.pick(self._optional)])
 
     def quick(self, parent: Sequence[Op] = ()) -> Builder:
         """For a small program, which compiles nothing."""
-        families = self.some_families(parent)
-        return Builder(self._small_limits, self.choices, families, self._quick_rules, _first_free(parent))
+        return self._begin(self._small_limits, self.some_families(parent), self._quick_rules, parent)
 
     def slow(self, families: frozenset[str], parent: Sequence[Op] = ()) -> Builder:
-        return Builder(self.limits, self.choices, families, self._rules, _first_free(parent))
+        return self._begin(self.limits, families, self._rules, parent)
 
     def go_on_quickly(self, builder: Builder) -> None:
         """What is drawn from here on compiles nothing more."""

@@ -20,11 +20,14 @@ from clfuzz.search.sources.large import LargeBuffers, MemoryPressure
 from clfuzz.search.sources.leaks import LeakChecks
 from clfuzz.search.sources.mutants import Mutants, Walks
 from clfuzz.search.sources.random_kernels import RandomKernels
+from clfuzz.search.sources.starts import ColdStarts, OtherContexts, Seasons
 from clfuzz.triage.sighting import SlowSort
 
 QUICK_FAMILIES = frozenset(each.family for each in DRAWS if not each.compiles_anew)
 _LIBRARY_FAMILIES = frozenset({"kernels", "geometry", "usm"})
-_SLOW_FAMILIES = frozenset({"structs", "compiler", "programs", "pipes", "large", "leaks", "pressure"})
+_SLOW_FAMILIES = frozenset(
+    {"structs", "compiler", "programs", "pipes", "large", "leaks", "pressure", "threads", "devices"}
+)
 
 
 def has_slow_work(families: frozenset[str], *, kernels: bool) -> bool:
@@ -56,4 +59,9 @@ def slow_sources(drafts: Drafts, waiting: Callable[[SlowSort], int], leak_tips: 
     }
     if drafts.limits.has_compiler:
         by_family["images"] = lambda: ImageKernels(drafts)
-    return [make() for family, make in by_family.items() if family in drafts.families]
+    sources = [make() for family, make in by_family.items() if family in drafts.families]
+    if "threads" in drafts.families:
+        sources.append(ColdStarts(drafts))
+    if "devices" in drafts.families:
+        sources += (Seasons(drafts), *[OtherContexts(drafts)] * ("kernels" in drafts.families))
+    return sources

@@ -132,6 +132,9 @@ class Search:
         if is_quick and self._most_at_once > 1:
             self._plan()
         outcomes = self._runner.collect()
+        if self.history and self._runner.served == len(outcomes):  # these wanted a worker of their own
+            self.history = []
+            self._pool.note_new_worker()
         passed = (plan for plan, outcome in zip(plans, outcomes, strict=False) if outcome.passed)
         self.history += [frames.encode(plan.case.ops) for plan in passed]
         return outcomes

@@ -78,7 +78,8 @@ def profile(runner: Runner, *, user_events: bool = True) -> Profile:
             runner.run(_case(program, limits), _PATIENCE).inconclusive for program in (_FLUSH, _OVERTAKE)
         ]
         limits = structs.replace(limits, flush_blocks=bool(blocks[0]), waits_block=bool(blocks[1]))
-    return Profile(devices[runner.target.device], limits, (runner.note,) if runner.note else ())
+    notes = runner.note, "" if limits.has_threads else "no threads are run, since there is no C compiler `cc`"
+    return Profile(devices[runner.target.device], limits, tuple(filter(None, notes)))
 
 
 def self_test(runner: Runner, *, kernels: bool = True, user_events: bool = True) -> Profile:

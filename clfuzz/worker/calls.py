@@ -3,11 +3,11 @@
 import ctypes
 import struct
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from clfuzz.api.calls import CALLS, Signature, symbol
 from clfuzz.api.limits import MIB
-from clfuzz.api.steps import DEVICES, Dispatch, Pointer
+from clfuzz.api.steps import Dispatch, Pointer
 from clfuzz.worker.devices import LOADER, extension_function
 from clfuzz.worker.fatal import reclaiming_signals
 from clfuzz.worker.memory import SPACE, poison
@@ -18,7 +18,7 @@ _TRAILING = ("null", "error")
 _WORDS = [struct.Struct(f"{count}Q").pack for count in range(257)]
 _DESCRIPTION = struct.Struct("I6Q2IQ").pack
 _DISPATCH, _DISPATCH_ARG = struct.Struct("Q4I6Q").pack, struct.Struct("I2Q").pack
-_CALLBACK_ARITY = {"destructor": 2, "event": 3, "svm_free": 4}
+_CALLBACK_ARITY = {"destructor": 2, "context": 2, "event": 3, "svm_free": 4}
 
 Converter = Callable[[Any], int]
 
@@ -32,17 +32,32 @@ def _copy_natively(words: Any) -> None:
 _NATIVE_KERNELS = {"copy_natively": ctypes.CFUNCTYPE(None, ctypes.POINTER(ctypes.c_size_t))(_copy_natively)}
 
 
+class Prepared(NamedTuple):
+    """A call that somebody else will make. Its arguments lie in the `size` bytes from `first` on."""
+
+    entry: Any
+    args: list[int]
+    returns: str
+    error: int  # the address of its error code, unless it returns that
+    outputs: list[tuple[str, int]]  # names, and the addresses of their values
+    words: list[int]  # the addresses of words, other than plain bytes, that have their top bit set
+    first: int
+    size: int
+
+
 class Caller:
     """`values` holds every named handle, pointer and number."""
 
     def __init__(self) -> None:
         self.values: dict[str | None, int] = {None: 0}
         self.calls_back: dict[int, int] = {}  # a counter's token -> how often its callback has run
+        self.device = 0  # whose platform has the functions of extensions
         self._tokens = 0
         self._scratch = ctypes.create_string_buffer(MIB)
         self._base = -(-ctypes.addressof(self._scratch) // _ALIGN) * _ALIGN
         self._cursor = self._last_block = self._base
         self._outputs: list[tuple[str, int]] = []
+        self._data: list[range] | None = None  # while a call is being prepared: where its plain bytes lie
         self._error = ctypes.c_int32()
         self._callbacks = {
             kind: ctypes.CFUNCTYPE(None, *[ctypes.c_size_t] * arity)(self._count)
@@ -69,6 +84,24 @@ class Caller:
             self._cursor = self._base
         return code
 
+    def prepare(self, function: str, given: tuple[Any, ...]) -> Prepared:
+        """Its arguments stay until `forget_arguments`."""
+        entry, converters, trailing, returns = self._plans.get(function) or self._plan(function)
+        error = self._place(bytes(4)) if returns == "object" else 0
+        args, first, self._data = [*given, *(error * bool(each) for each in trailing)], self._cursor, []
+        for position, convert in converters:
+            args[position] = 0 if args[position] is None else convert(args[position])
+        outputs, data, self._outputs, self._data = self._outputs, self._data, [], None
+        words = [
+            at
+            for at in range(first, self._cursor, 8)
+            if SPACE[at + 7] >> 7 and not any(at in each for each in data)
+        ]
+        return Prepared(entry, args, returns, error, outputs, words, first, self._cursor - first)
+
+    def forget_arguments(self) -> None:
+        self._cursor = self._base
+
     def address(self, pointer: Pointer | None) -> int:
         if pointer is None:
             return 0
@@ -77,11 +110,7 @@ class Caller:
 
     def _plan(self, function: str) -> tuple[Any, list[tuple[int, Converter]], list[int], str]:
         signature: Signature = CALLS[function]
-        entry = (
-            extension_function(self.values[DEVICES[0]], symbol(function))
-            if signature.extension
-            else LOADER[function]
-        )
+        entry = extension_function(self.device, symbol(function)) if signature.extension else LOADER[function]
         entry.argtypes = [_CTYPES.get(kind, ctypes.c_uint64) for kind, _ in signature.params]
         entry.restype = ctypes.c_int32 if signature.returns_code else ctypes.c_size_t
         converters = [
@@ -121,6 +150,8 @@ class Caller:
             "places": lambda count: self._words([self._last_block + 8 * index for index in range(count)]),
             "bytes": self._bytes,
             "out": self._output,
+            "outs": self._several_outputs,
+            "partition": lambda numbers: self._words([*numbers, 0, 0]),
             "format": lambda pair: self._place(struct.pack("2I", *pair)),
             "description": lambda d: self._place(_DESCRIPTION(*d[:7], 0, 0, self.values[d[7]])),
             "text": self._text,
@@ -162,16 +193,26 @@ class Caller:
     def _bytes(self, value: bytes | str | None) -> int:
         if value is None:
             return 0
-        return self._place(_WORDS[1](self.values[value]) if isinstance(value, str) else value)
+        if isinstance(value, str):
+            return self._place(_WORDS[1](self.values[value]))
+        address = self._place(value)
+        if self._data is not None:
+            self._data.append(range(address, self._cursor))
+        return address
 
     def _text(self, text: str) -> int:
-        return self._place(text.encode() + b"\0")
+        return self._bytes(text.encode() + b"\0")
 
     def _output(self, name: str | None) -> int:
         if name is None:
             return 0
         address = self._place(bytes(8))
         self._outputs.append((name, address))
+        return address
+
+    def _several_outputs(self, names: list[str]) -> int:
+        address = self._place(bytes(8 * len(names)))
+        self._outputs += ((name, address + 8 * index) for index, name in enumerate(names))
         return address
 
     def _counter(self, name: str | None) -> int:

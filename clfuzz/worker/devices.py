@@ -1,6 +1,7 @@
 """Finding and describing devices, through pyopencl."""
 
 import ctypes
+import os
 import re
 import struct
 import uuid
@@ -12,6 +13,7 @@ from msgspec import structs
 
 from clfuzz.api import constants as cl
 from clfuzz.api import extensions as known
+from clfuzz.api import settings
 from clfuzz.api.limits import Limits, formats_key
 from clfuzz.model.pixels import DIMENSIONS, pixel_format
 from clfuzz.worker.protocol import Device
@@ -29,6 +31,7 @@ _LINKER, _PITCH_ALIGN, _BASE_ALIGN, _SVM, _MAX_BUFFER, _MAX_LAYERS = (
 
 _C_VERSIONS, _C_FEATURES, _SUB_GROUP_SIZES = 0x1066, 0x106F, 0x4108
 _EXTENSIONS, _PIPES, _MAX_PACKET = 0x1060, 0x1071, 0x1057
+_MAX_PARTS, _PARTITIONS, _IL_VERSION = 0x1043, 0x1044, 0x105B
 _USM_KINDS = {"host": 0x4190, "device": 0x4191, "shared": 0x4192}
 _RECORDING, _RECORDING_QUEUES, _NEEDED_OF_QUEUES, _MUTABLE_FIELDS = 0x12A9, 0x129A, 0x12AA, 0x12B0
 _FEATURES_OF_2_0 = (
@@ -215,12 +218,25 @@ def _facts(device: pyopencl.Device) -> dict[str, Any]:
         "max_pipe_packet": _number(device, _MAX_PACKET)
         if 20 <= version < 30 or _number(device, _PIPES)
         else 0,
+        "has_spirv": version >= 21 and b"SPIR-V_1.0" in (_raw(device, _IL_VERSION, 1024) or b""),
         "max_items": 1 << 9 if "Simulator" in device.name else 1 << 26,
     }
 
 
-def limits_of(context: pyopencl.Context) -> Limits:
-    """What holds for every device of the context."""
+def _of_first_device(device: pyopencl.Device, version: int, *, is_chosen: bool) -> dict[str, Any]:
+    ways = struct.iter_unpack("<Q", (version >= 12 and _raw(device, _PARTITIONS, 64)) or b"")
+    variables = settings.variables_of(device.platform.name) if describe(device).kind == "CPU" else []
+    taken = {*os.environ, *[settings.DEVICE_LIST] * is_chosen}
+    return {
+        "compute_units": device.max_compute_units,
+        "max_parts": _number(device, _MAX_PARTS) if version >= 12 else 0,
+        "partitions": tuple(way for (way,) in ways if way in cl.NAMES["partition"]),
+        "variables": tuple(name for name in variables if name not in taken),
+    }
+
+
+def limits_of(context: pyopencl.Context, *, is_chosen: bool = False) -> Limits:
+    """What holds for every device of the context. If the user has chosen among several, no setting changes them."""
     devices = context.devices
     facts = [_facts(device) for device in devices]
     common = {key: (max if key.endswith("align") else min)(each[key] for each in facts) for key in facts[0]}
@@ -230,6 +246,7 @@ def limits_of(context: pyopencl.Context) -> Limits:
     languages = [_language(device, common["version"]) for device in devices]
     for key, offered in languages[0].items():
         common[key] = tuple(each for each in offered if all(each in other[key] for other in languages))
+    common |= _of_first_device(devices[0], common["version"], is_chosen=is_chosen)
     has_images = common["version"] >= 12 and all(device.image_support for device in devices)
     formats = _common_formats(context) if has_images else {}
     first, *others = map(_of_extensions, devices)

@@ -13,6 +13,7 @@ from clfuzz.api.calls import CALLS
 from clfuzz.api.data import seeded
 from clfuzz.api.steps import (
     DEVICES,
+    Alias,
     Allocate,
     Attempt,
     Build,
@@ -29,15 +30,19 @@ from clfuzz.api.steps import (
     Pause,
     Put,
     Rows,
+    Start,
     Step,
     Store,
+    Together,
 )  # fmt: skip
 from clfuzz.system import memory_of
 from clfuzz.worker.calls import Caller
+from clfuzz.worker.fatal import reclaim_signals
 from clfuzz.worker.memory import SPACE, HostMemory, store_seeded
 from clfuzz.worker.output import Output
 from clfuzz.worker.protocol import Channel, Done, Observed, Run, SharedMemory
 from clfuzz.worker.session import Session
+from clfuzz.worker.threads import Threads
 
 _MAX_RECORDS = 4 * 1024
 _WEIGHING_SHARE = 0.03  # of the time; malloc walks its free lists to say how much is in use, and those grow
@@ -91,7 +96,8 @@ class Executor:
             Build: self._build, Allocate: self._allocate, Free: self._free,
             Store: self._store, Check: self._check, CheckPointer: self._check_pointer, Load: self._load,
             Count: self._count, Pause: self._pause, Loop: self._loop, Attempt: self._attempt, Cap: self._cap,
-            Listen: lambda step: self._output.listen(), Hear: self._hear, Put: self._put,
+            Listen: lambda step: self._output.listen(), Hear: self._hear, Put: self._put, Alias: self._alias,
+            Start: self._start, Together: self._together,
         }  # fmt: skip
 
     def run(self, request: Run) -> None:
@@ -115,16 +121,14 @@ class Executor:
             self._run(0, len(steps))
         except _Refused as refusal:
             self._cap(Cap(None))
-            return self._explain(refusal.code)
+            done = self._explain(refusal.code)
+            self._session.forget_names()
+            return done
         self._session.trim()
         if len(self._values) > 4096:
-            self._forget_names()
+            self._session.forget_names()
         self._progress[SharedMemory.STEP] = 0
         return Done(self._records, self._first, time.monotonic() - began, self._session.building)
-
-    def _forget_names(self) -> None:
-        for name in list(self._values)[len(self._session.devices) + 3 :]:
-            del self._values[name]
 
     def _run(self, index: int, stop: int) -> None:
         steps, handlers, progress, call = self._steps, self._handlers, self._progress, self._caller.call
@@ -256,6 +260,29 @@ class Executor:
                     raise
         if step.name:
             self._values[step.name] = succeeded
+        return step.length
+
+    def _start(self, step: Start) -> None:
+        self._session.start()
+        reclaim_signals()
+
+    def _alias(self, step: Alias) -> None:
+        self._values |= {name: self._values[other] for name, other in step.names.items()}
+
+    def _together(self, step: Together) -> int:
+        threads = Threads(self._caller, lambda step: self._handlers[type(step)](step), self._observe)
+        first = self._progress[SharedMemory.STEP] + 1
+        for index in range(first, first + step.length):
+            # They make calls of their own, which would overwrite the arguments of prepared ones.
+            if type(each := self._steps[index]) is Build:
+                self._progress[SharedMemory.STEP] = index
+                self._build(each)
+        for length in step.lengths:
+            threads.lay_out(self._steps[first : first + length], first)
+            first += length
+        if refusal := threads.run(ctypes.addressof(ctypes.c_char.from_buffer(self._progress))):
+            self._progress[SharedMemory.STEP], code = refusal
+            raise _Refused(code)
         return step.length
 
     def _cap(self, step: Cap) -> None:

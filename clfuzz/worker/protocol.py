@@ -38,6 +38,8 @@ class Open(_Message):
     device: int
     alone: bool  # leave a second device out of the context
     describe: bool
+    settings: tuple[str, ...] = ()
+    cold: bool = False  # leave it to the first program to start the driver
 
 
 class Batch(_Message):

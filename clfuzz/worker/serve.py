@@ -9,6 +9,8 @@ import traceback
 
 import pyopencl
 
+from clfuzz import files
+from clfuzz.api.settings import UNSORTED_PLATFORMS
 from clfuzz.worker import devices, protocol
 from clfuzz.worker.calls import Caller
 from clfuzz.worker.executor import Executor
@@ -31,7 +33,7 @@ def serve(connection_fd: int, shared_fd: int, fatal_fd: int) -> None:
             _run_programs(channel, request, SharedMemory(shared_fd))
     except (EOFError, ConnectionError):
         pass
-    except pyopencl.Error as error:
+    except (pyopencl.Error, _Unusable) as error:
         channel.send(protocol.Broken(str(error)))
     except MemoryError:
         channel.send(protocol.Broken("the worker ran out of memory"))
@@ -47,18 +49,43 @@ def _list_devices() -> list[protocol.Device]:
         ctypes.CDLL(None).fflush(None)  # a driver that has none may have printed why
 
 
+class _Unusable(Exception):
+    pass
+
+
+def _apply_settings(settings: tuple[str, ...]) -> None:
+    """Not every setting is part of a cache's key, so each choice of them has a cache of its own."""
+    os.environ.update(setting.partition("=")[::2] for setting in settings)
+    if settings and (cache := os.environ.get("POCL_CACHE_DIR")):
+        os.environ["POCL_CACHE_DIR"] = os.path.join(cache, files.slug("+".join(settings)))
+
+
 def _run_programs(channel: Channel, opening: protocol.Open, shared: SharedMemory) -> None:
-    chosen = devices.context_devices(opening.device, alone=opening.alone)
-    if problem := next(filter(None, map(devices.unusable, chosen)), ""):
-        channel.send(protocol.Broken(problem))
-        return
-    notes = [devices.name_unknown_processor(device) for device in chosen]
-    os.chdir(tempfile.gettempdir())  # a compiler in trouble may leave dumps of its state
+    notes = [""]
+
+    def find_devices() -> list[pyopencl.Device]:
+        chosen = devices.context_devices(opening.device, alone=opening.alone)
+        if problem := next(filter(None, map(devices.unusable, chosen)), ""):
+            raise _Unusable(problem)
+        notes[:] = [devices.name_unknown_processor(device) for device in chosen]
+        os.chdir(tempfile.gettempdir())  # a compiler in trouble may leave dumps of its state
+        return chosen
+
+    _apply_settings(opening.settings)
+    if opening.cold:
+        os.putenv(*UNSORTED_PLATFORMS.split("="))
     caller = Caller()
-    session = Session(chosen, caller)
-    reclaim_signals()
+    session = Session(find_devices, caller)
     executor = Executor(session, caller, shared, channel)
-    channel.send(protocol.Opened(devices.limits_of(session.context) if opening.describe else None, notes[0]))
+    if not opening.cold:
+        session.start()
+    reclaim_signals()
+    limits = (
+        devices.limits_of(session.context, is_chosen=opening.alone or bool(opening.device))
+        if opening.describe
+        else None
+    )
+    channel.send(protocol.Opened(limits, notes[0]))
     while True:
         request = channel.receive()
         if isinstance(request, protocol.Batch):

@@ -2,34 +2,48 @@
 
 import ctypes
 import time
+from collections.abc import Callable
 
 import pyopencl
 
 from clfuzz.api import constants as cl
-from clfuzz.api.steps import CONTEXT, DEVICES, QUEUE, Build
+from clfuzz.api.steps import CONTEXT, DEVICES, FIRST_CONTEXT, QUEUE, Build
 from clfuzz.worker.calls import Caller
 
 _MAX_PROGRAMS = 160
 
 
 class Session:
-    def __init__(self, devices: list[pyopencl.Device], caller: Caller) -> None:
-        self.devices, self._caller = devices, caller
+    def __init__(self, find_devices: Callable[[], list[pyopencl.Device]], caller: Caller) -> None:
+        self._find_devices, self._caller = find_devices, caller
         self.building = 0.0  # seconds
+        self._handles: dict[str | None, int] = {None: 0}
         self._programs: dict[tuple[str, str], int] = {}  # the least recently used first
         self._batches: dict[tuple[str, str], str] = {}
-        self._open()
+
+    def start(self) -> None:
+        """Start the driver, unless that has been done."""
+        if QUEUE not in self._handles:
+            self._devices = self._find_devices()
+            self._caller.device = self._devices[0].int_ptr
+            self._open()
 
     def _open(self) -> None:
-        self.context = pyopencl.Context(self.devices)
-        values = self._caller.values
-        values[CONTEXT] = self.context.int_ptr
-        values.update({name: device.int_ptr for name, device in zip(DEVICES, self.devices, strict=False)})
+        self.context = pyopencl.Context(self._devices)
+        self._handles[CONTEXT] = self._handles[FIRST_CONTEXT] = self.context.int_ptr
+        self._handles |= {name: device.int_ptr for name, device in zip(DEVICES, self._devices, strict=False)}
+        self._caller.values |= self._handles
         self._open_queue()
 
     def _open_queue(self) -> None:
         if code := self._caller.call("clCreateCommandQueue", (CONTEXT, DEVICES[0], 0), QUEUE):
             raise RuntimeError(f"clCreateCommandQueue gave {cl.error_name(code)}")
+        self._handles[QUEUE] = self._caller.values[QUEUE]
+
+    def forget_names(self) -> None:
+        """All but its own, which stand for the first context again."""
+        self._caller.values.clear()
+        self._caller.values |= self._handles
 
     def replace_queue(self) -> None:
         self._caller.call("clReleaseCommandQueue", (QUEUE,))
@@ -60,7 +74,7 @@ class Session:
             caller.values[name] = self._programs[key] = self._programs.pop(key)
             return 0
         started = time.monotonic()
-        code = caller.call("clCreateProgramWithSource", (CONTEXT, 1, source), name)
+        code = caller.call("clCreateProgramWithSource", (FIRST_CONTEXT, 1, source), name)
         code = code or caller.call("clBuildProgram", (name, 0, (), options))
         self.building += time.monotonic() - started
         if code == 0:

@@ -10,6 +10,8 @@
 
 cl_icd_dispatch real;
 
+pthread_mutex_t records_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+
 /* Whether the command may go ahead with this memory object. */
 static bool prepare(struct command *command, cl_mem memory, enum use use)
 {
@@ -58,6 +60,7 @@ static cl_mem record_buffer(cl_mem memory, size_t size, void *host)
 FRAME static cl_mem hook_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
                                         cl_int *error)
 {
+    ONE_AT_A_TIME;
     fault_stderr_flood();
     fault_always_crash();
     fault_dying();
@@ -68,6 +71,7 @@ FRAME static cl_mem hook_clCreateBufferWithProperties(cl_context context, const 
                                                       cl_mem_flags flags, size_t size, void *host,
                                                       cl_int *error)
 {
+    ONE_AT_A_TIME;
     cl_mem memory = real.clCreateBufferWithProperties(context, list, flags, size, host, error);
     return record_buffer(memory, size, host);
 }
@@ -75,6 +79,7 @@ FRAME static cl_mem hook_clCreateBufferWithProperties(cl_context context, const 
 FRAME static cl_mem hook_clCreateSubBuffer(cl_mem whole, cl_mem_flags flags, cl_buffer_create_type type,
                                            const void *info, cl_int *error)
 {
+    ONE_AT_A_TIME;
     const cl_buffer_region *region = info;
     if (fault_wrong_error(region)) {
         if (error)
@@ -90,6 +95,7 @@ FRAME static cl_mem hook_clCreateSubBuffer(cl_mem whole, cl_mem_flags flags, cl_
 
 FRAME static cl_int hook_clRetainMemObject(cl_mem memory)
 {
+    ONE_AT_A_TIME;
     struct buffer *buffer = find_buffer(memory);
     fault_late();
     fault_six_steps(buffer, RETAIN);
@@ -100,6 +106,7 @@ FRAME static cl_int hook_clRetainMemObject(cl_mem memory)
 
 FRAME static cl_int hook_clReleaseMemObject(cl_mem memory)
 {
+    ONE_AT_A_TIME;
     struct buffer *buffer = find_buffer(memory);
     if (buffer) {
         fault_sub_release(buffer);
@@ -111,6 +118,7 @@ FRAME static cl_int hook_clReleaseMemObject(cl_mem memory)
 FRAME static cl_int hook_clGetMemObjectInfo(cl_mem memory, cl_mem_info name, size_t room, void *value,
                                             size_t *size)
 {
+    ONE_AT_A_TIME;
     cl_int error = real.clGetMemObjectInfo(memory, name, room, value, size);
     if (!error)
         fault_info(find_buffer(memory), name, value);
@@ -120,6 +128,7 @@ FRAME static cl_int hook_clGetMemObjectInfo(cl_mem memory, cl_mem_info name, siz
 FRAME static cl_int hook_clSetMemObjectDestructorCallback(cl_mem memory, void (*notify)(cl_mem, void *),
                                                           void *data)
 {
+    ONE_AT_A_TIME;
     if (fault_callback(find_buffer(memory)))
         real.clSetMemObjectDestructorCallback(memory, notify, data);
     return real.clSetMemObjectDestructorCallback(memory, notify, data);
@@ -130,6 +139,7 @@ FRAME static cl_int hook_clSetMemObjectDestructorCallback(cl_mem memory, void (*
 FRAME static cl_int hook_clEnqueueReadBuffer(cl_command_queue queue, cl_mem memory, cl_bool blocking,
                                              size_t offset, size_t size, void *host, EVENTS)
 {
+    ONE_AT_A_TIME;
     if (fault_dead())
         return CL_OUT_OF_RESOURCES;
     if (fault_invalid(offset, size))
@@ -143,6 +153,7 @@ FRAME static cl_int hook_clEnqueueReadBuffer(cl_command_queue queue, cl_mem memo
 FRAME static cl_int hook_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem memory, cl_bool blocking,
                                               size_t offset, size_t size, const void *host, EVENTS)
 {
+    ONE_AT_A_TIME;
     BEGIN_COMMAND;
     if (!prepare(&command, memory, WRITE))
         return end_command(&command);
@@ -163,6 +174,7 @@ FRAME static cl_int hook_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem mem
 FRAME static cl_int hook_clEnqueueFillBuffer(cl_command_queue queue, cl_mem memory, const void *pattern,
                                              size_t pattern_size, size_t offset, size_t size, EVENTS)
 {
+    ONE_AT_A_TIME;
     BEGIN_COMMAND;
     fault_crash(offset);
     fault_ordering(&command);
@@ -179,6 +191,7 @@ FRAME static cl_int hook_clEnqueueFillBuffer(cl_command_queue queue, cl_mem memo
 FRAME static cl_int hook_clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to,
                                              size_t from_offset, size_t to_offset, size_t size, EVENTS)
 {
+    ONE_AT_A_TIME;
     BEGIN_COMMAND;
     fault_hang(size);
     if (prepare(&command, from, COPY_FROM) && prepare(&command, to, COPY_TO))
@@ -193,6 +206,7 @@ FRAME static cl_int hook_clEnqueueReadBufferRect(cl_command_queue queue, cl_mem 
                                                  const size_t *region, size_t row, size_t slice,
                                                  size_t host_row, size_t host_slice, void *host, EVENTS)
 {
+    ONE_AT_A_TIME;
     BEGIN_COMMAND;
     fault_leak();
     if (prepare(&command, memory, READ_RECT))
@@ -207,6 +221,7 @@ FRAME static cl_int hook_clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem
                                                   size_t host_row, size_t host_slice, const void *host,
                                                   EVENTS)
 {
+    ONE_AT_A_TIME;
     BEGIN_COMMAND;
     if (prepare(&command, memory, WRITE_RECT))
         command.error = real.clEnqueueWriteBufferRect(queue, memory, blocking, origin, host_origin, region,
@@ -221,6 +236,7 @@ FRAME static cl_int hook_clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem 
                                                  const size_t *region, size_t from_row, size_t from_slice,
                                                  size_t to_row, size_t to_slice, EVENTS)
 {
+    ONE_AT_A_TIME;
     BEGIN_COMMAND;
     fault_history();
     if (prepare(&command, from, OTHER_COPY) && prepare(&command, to, OTHER_COPY))
@@ -233,6 +249,7 @@ FRAME static void *hook_clEnqueueMapBuffer(cl_command_queue queue, cl_mem memory
                                            cl_map_flags flags, size_t offset, size_t size, EVENTS,
                                            cl_int *error)
 {
+    ONE_AT_A_TIME;
     BEGIN_COMMAND;
     void *mapped = NULL;
     if (prepare(&command, memory, MAP))
@@ -248,6 +265,7 @@ FRAME static cl_int hook_clEnqueueMigrateMemObjects(cl_command_queue queue, cl_u
                                                     const cl_mem *objects, cl_mem_migration_flags flags,
                                                     EVENTS)
 {
+    ONE_AT_A_TIME;
     fault_flaky();
     for (cl_uint i = 0; objects && i < length; i++)
         fault_six_steps(find_buffer(objects[i]), MIGRATE);
@@ -258,6 +276,7 @@ FRAME static cl_int hook_clEnqueueCopyBufferToImage(cl_command_queue queue, cl_m
                                                     size_t offset, const size_t *origin,
                                                     const size_t *region, EVENTS)
 {
+    ONE_AT_A_TIME;
     BEGIN_COMMAND;
     if (prepare(&command, from, OTHER_COPY))
         command.error =
@@ -269,6 +288,7 @@ FRAME static cl_int hook_clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_m
                                                     const size_t *origin, const size_t *region,
                                                     size_t offset, EVENTS)
 {
+    ONE_AT_A_TIME;
     BEGIN_COMMAND;
     if (prepare(&command, to, OTHER_COPY))
         command.error =
@@ -280,6 +300,7 @@ FRAME static cl_int hook_clEnqueueWriteImage(cl_command_queue queue, cl_mem imag
                                              const size_t *origin, const size_t *region, size_t row,
                                              size_t slice, const void *host, EVENTS)
 {
+    ONE_AT_A_TIME;
     size_t raised[3];
     origin = fault_image(origin, raised);
     return real.clEnqueueWriteImage(queue, image, blocking, origin, region, row, slice, host, count, waits,
@@ -289,6 +310,7 @@ FRAME static cl_int hook_clEnqueueWriteImage(cl_command_queue queue, cl_mem imag
 FRAME static cl_int hook_clEnqueueSVMMemFill(cl_command_queue queue, void *address, const void *pattern,
                                              size_t pattern_size, size_t size, EVENTS)
 {
+    ONE_AT_A_TIME;
     size = fault_svm(pattern_size, size);
     return real.clEnqueueSVMMemFill(queue, address, pattern, pattern_size, size, count, waits, event);
 }
@@ -306,12 +328,14 @@ static cl_kernel record_kernel(cl_kernel handle, cl_program program)
 
 FRAME static cl_kernel hook_clCreateKernel(cl_program program, const char *name, cl_int *error)
 {
+    ONE_AT_A_TIME;
     return record_kernel(real.clCreateKernel(program, name, error), program);
 }
 
 FRAME static cl_int hook_clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel *handles,
                                                   cl_uint *count)
 {
+    ONE_AT_A_TIME;
     cl_uint made = 0;
     count = count ? count : &made;
     cl_int error = real.clCreateKernelsInProgram(program, room, handles, count);
@@ -322,6 +346,7 @@ FRAME static cl_int hook_clCreateKernelsInProgram(cl_program program, cl_uint ro
 
 FRAME static cl_int hook_clRetainKernel(cl_kernel handle)
 {
+    ONE_AT_A_TIME;
     struct kernel *kernel = find_kernel(handle);
     if (kernel)
         kernel->references++;
@@ -330,6 +355,7 @@ FRAME static cl_int hook_clRetainKernel(cl_kernel handle)
 
 FRAME static cl_int hook_clReleaseKernel(cl_kernel handle)
 {
+    ONE_AT_A_TIME;
     struct kernel *kernel = find_kernel(handle);
     if (kernel)
         release_kernel(kernel);
@@ -338,6 +364,7 @@ FRAME static cl_int hook_clReleaseKernel(cl_kernel handle)
 
 FRAME static cl_kernel hook_clCloneKernel(cl_kernel handle, cl_int *error)
 {
+    ONE_AT_A_TIME;
     struct kernel *kernel = find_kernel(handle);
     cl_kernel clone = real.clCloneKernel(handle, error);
     if (clone && kernel) {
@@ -350,6 +377,7 @@ FRAME static cl_kernel hook_clCloneKernel(cl_kernel handle, cl_int *error)
 
 FRAME static cl_int hook_clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void *value)
 {
+    ONE_AT_A_TIME;
     cl_int error = real.clSetKernelArg(handle, index, size, value);
     struct kernel *kernel = find_kernel(handle);
     if (error || !kernel || index >= MAX_ARGS)
@@ -364,6 +392,7 @@ FRAME static cl_int hook_clSetKernelArg(cl_kernel handle, cl_uint index, size_t 
 
 FRAME static cl_int hook_clSetKernelArgSVMPointer(cl_kernel handle, cl_uint index, const void *address)
 {
+    ONE_AT_A_TIME;
     cl_int error = real.clSetKernelArgSVMPointer(handle, index, address);
     struct kernel *kernel = find_kernel(handle);
     if (!error && kernel && index < MAX_ARGS)
@@ -393,6 +422,7 @@ FRAME static cl_int hook_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kerne
                                                 const size_t *offset, const size_t *global,
                                                 const size_t *local, EVENTS)
 {
+    ONE_AT_A_TIME;
     BEGIN_COMMAND;
     struct kernel *kernel = find_kernel(handle);
     size_t lowered[3];
@@ -405,6 +435,7 @@ FRAME static cl_int hook_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kerne
 
 FRAME static cl_int hook_clEnqueueTask(cl_command_queue queue, cl_kernel handle, EVENTS)
 {
+    ONE_AT_A_TIME;
     BEGIN_COMMAND;
     struct kernel *kernel = find_kernel(handle);
     if (prepare_launch(&command, kernel))
@@ -447,4 +478,6 @@ void install_hooks(cl_icd_dispatch *table)
     HOOK(clSetKernelArgSVMPointer);
     HOOK(clEnqueueNDRangeKernel);
     HOOK(clEnqueueTask);
+    install_extension_hooks(table);
+    install_device_hooks(table);
 }

@@ -1,12 +1,20 @@
-/* What the parts of the planted-fault driver share. Only one thread may call the driver. */
+/* What the parts of the planted-fault driver share. */
 #ifndef PLANTED_H
 #define PLANTED_H
 
 #define _GNU_SOURCE
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_icd.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+/* The records have no locks of their own, so a hook holds this one until it returns. */
+extern pthread_mutex_t records_lock;
+static inline void unlock_records(pthread_mutex_t **lock) { pthread_mutex_unlock(*lock); }
+#define ONE_AT_A_TIME \
+    __attribute__((cleanup(unlock_records))) pthread_mutex_t *held = &records_lock; \
+    pthread_mutex_lock(held)
 
 #define EXPORT __attribute__((visibility("default")))
 #define FRAME __attribute__((noinline)) /* keeps its own name in a backtrace */
@@ -17,7 +25,10 @@
 enum fault {
     CRASH, HANG, SPIN, WRONG_DATA, WRONG_ERROR, FLAKY, LATE, HISTORY, SIZE_WINDOW, EARLIER_ALLOCATIONS,
     SUB_RELEASE, STRUCT_ARG, OFFSET, DEFERRED_ALLOCATION, ORDERING, IMAGE, SVM, INFO, CALLBACK,
-    LEAK, HEAP, INVALID, SIX_STEPS, NO_LOAD, STDERR_FLOOD, ALWAYS_CRASH, DYING, FAULT_COUNT
+    LEAK, HEAP, INVALID, SIX_STEPS, NO_LOAD, STDERR_FLOOD, ALWAYS_CRASH, DYING,
+    USM_ALLOCATION, USM_WRITE, USM_READ, USM_COPY, USM_FILL, USM_TOUCH, USM_MIGRATE, USM_INDIRECT,
+    ADDRESS_DECLARE, COMMAND_BUFFER, FINALIZE, SPECIALIZATION, OVERLAP, PARTITION, TWO_DEVICES, EARLIER_CONTEXT,
+    FAULT_COUNT
 };
 
 /* How a call uses a buffer. The first ten are the digits of the trigger of six-steps. */
@@ -127,5 +138,11 @@ bool fault_dead(void);
 extern cl_icd_dispatch real;
 
 void install_hooks(cl_icd_dispatch *table);
+
+/* extensions.c and devices.c: faults with hooks of their own, in front of those. */
+
+bool fires(enum fault fault, bool condition); /* and then says so on standard error */
+void install_extension_hooks(cl_icd_dispatch *table);
+void install_device_hooks(cl_icd_dispatch *table);
 
 #endif

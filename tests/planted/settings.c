@@ -69,6 +69,36 @@ static const struct {
     /* The T-th clCreateBuffer of a process creates the file PLANTED_STATE and aborts. While that
        exists, clEnqueueReadBuffer returns CL_OUT_OF_RESOURCES in every process. */
     [DYING] = {"dying", 500, 1000},
+    /* clDeviceMemAllocINTEL of a size >= T with an alignment returns CL_INVALID_VALUE. */
+    [USM_ALLOCATION] = {"usm-allocation", 100, 2000},
+    /* clEnqueueMemcpyINTEL of T to 1.25 T bytes leaves out the last: from the host, to it, or between allocations. */
+    [USM_WRITE] = {"usm-write", 100, 200},
+    [USM_READ] = {"usm-read", 300, 400},
+    [USM_COPY] = {"usm-copy", 100, 200},
+    /* clEnqueueMemFillINTEL of a size >= T and several patterns leaves out the last. */
+    [USM_FILL] = {"usm-fill", 100, 2000},
+    /* clEnqueueMemFillINTEL leaves the host's own view of shared memory wrong, from clFinish to the next command. */
+    [USM_TOUCH] = {"usm-touch", 0, 0},
+    /* clEnqueueMigrateMemINTEL of a size >= T aborts. */
+    [USM_MIGRATE] = {"usm-migrate", 100, 2000},
+    /* clSetKernelExecInfo refuses indirect access to shared allocations. */
+    [USM_INDIRECT] = {"usm-indirect", 0, 0},
+    /* It aborts on a list of device addresses. */
+    [ADDRESS_DECLARE] = {"address-declare", 0, 0},
+    /* clCreateCommandBufferKHR refuses flags for a queue that profiles. */
+    [COMMAND_BUFFER] = {"command-buffer", 0, 0},
+    /* clFinalizeCommandBufferKHR aborts if the command buffer that was made last is for an out-of-order queue. */
+    [FINALIZE] = {"finalize", 0, 0},
+    /* clSetProgramSpecializationConstant does nothing with 8 bytes. */
+    [SPECIALIZATION] = {"specialization", 0, 0},
+    /* clCreateSubBuffer aborts if another thread is inside it. */
+    [OVERLAP] = {"overlap", 0, 0},
+    /* clCreateSubDevices refuses two counts. */
+    [PARTITION] = {"partition", 0, 0},
+    /* clCreateUserEvent aborts in a context of two devices. */
+    [TWO_DEVICES] = {"two-devices", 0, 0},
+    /* clEnqueueMigrateMemObjects fails in a context that was not the last to be made, while that one lives. */
+    [EARLIER_CONTEXT] = {"earlier-context", 0, 0},
 };
 
 bool planted[FAULT_COUNT];
@@ -119,6 +149,11 @@ EXPORT int64_t planted_trigger(const char *name, uint64_t seed)
     if (fault == SIX_STEPS)
         return draw_steps(bits);
     return faults[fault].low + bits % (faults[fault].high - faults[fault].low + 1);
+}
+
+bool fires(enum fault fault, bool condition)
+{
+    return planted[fault] && condition && fprintf(stderr, "planted: %s fires\n", faults[fault].name);
 }
 
 bool read_settings(void)

@@ -1,11 +1,22 @@
-/* What the generated faults and the runtime share. Only one thread may call the driver. */
+/* What the generated faults and the runtime share. */
 #ifndef BANK_H
 #define BANK_H
 
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_icd.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+/* The records have no locks of their own, so a hook holds this one until it returns. */
+extern pthread_mutex_t records_lock;
+static inline void unlock_records(pthread_mutex_t **lock) { pthread_mutex_unlock(*lock); }
+#define ONE_AT_A_TIME \
+    __attribute__((cleanup(unlock_records))) pthread_mutex_t *held = &records_lock; \
+    pthread_mutex_lock(held)
 
 /* The functions that can have faults. */
 enum function {

@@ -25,6 +25,8 @@
 #define HOST_ACCESS_FLAGS (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)
 #define MAX_PATTERN 128
 
+pthread_mutex_t records_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+
 static void report(cl_int code, cl_int *error)
 {
     if (error)
@@ -56,6 +58,7 @@ static cl_mem record_buffer(cl_mem handle, cl_mem_flags flags, size_t size)
 static cl_mem hook_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
                                   cl_int *error)
 {
+    ONE_AT_A_TIME;
     struct call call = {.flags = flags, .size = size, .pointer = (uintptr_t)host};
     CONSULT_FOR_HANDLE(clCreateBuffer);
     return record_buffer(real.clCreateBuffer(context, flags, size, host, error), flags, size);
@@ -64,6 +67,7 @@ static cl_mem hook_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t
 static cl_mem hook_clCreateBufferWithProperties(cl_context context, const cl_mem_properties *list,
                                                 cl_mem_flags flags, size_t size, void *host, cl_int *error)
 {
+    ONE_AT_A_TIME;
     struct call call = {.flags = flags, .size = size, .pointer = (uintptr_t)host};
     CONSULT_FOR_HANDLE(clCreateBuffer);
     cl_mem handle = real.clCreateBufferWithProperties(context, list, flags, size, host, error);
@@ -73,6 +77,7 @@ static cl_mem hook_clCreateBufferWithProperties(cl_context context, const cl_mem
 static cl_mem hook_clCreateSubBuffer(cl_mem whole, cl_mem_flags flags, cl_buffer_create_type type,
                                      const void *info, cl_int *error)
 {
+    ONE_AT_A_TIME;
     cl_buffer_region region = info ? *(const cl_buffer_region *)info : (cl_buffer_region){0};
     struct call call = {.memory = find(whole), .flags = flags, .offset = region.origin, .size = region.size};
     CONSULT_FOR_HANDLE(clCreateSubBuffer);
@@ -103,6 +108,7 @@ static cl_mem record_image(cl_mem handle, cl_mem_flags flags, const cl_image_des
 static cl_mem hook_clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format *format,
                                  const cl_image_desc *description, void *host, cl_int *error)
 {
+    ONE_AT_A_TIME;
     cl_mem handle = real.clCreateImage(context, flags, format, description, host, error);
     return record_image(handle, flags, description);
 }
@@ -111,6 +117,7 @@ static cl_mem hook_clCreateImageWithProperties(cl_context context, const cl_mem_
                                                cl_mem_flags flags, const cl_image_format *format,
                                                const cl_image_desc *description, void *host, cl_int *error)
 {
+    ONE_AT_A_TIME;
     cl_mem handle = real.clCreateImageWithProperties(context, list, flags, format, description, host, error);
     return record_image(handle, flags, description);
 }
@@ -118,6 +125,7 @@ static cl_mem hook_clCreateImageWithProperties(cl_context context, const cl_mem_
 static cl_mem hook_clCreateImage2D(cl_context context, cl_mem_flags flags, const cl_image_format *format,
                                    size_t width, size_t height, size_t row, void *host, cl_int *error)
 {
+    ONE_AT_A_TIME;
     cl_mem handle = real.clCreateImage2D(context, flags, format, width, height, row, host, error);
     return record_image(handle, flags, &(cl_image_desc){CL_MEM_OBJECT_IMAGE2D, .image_width = width});
 }
@@ -126,6 +134,7 @@ static cl_mem hook_clCreateImage3D(cl_context context, cl_mem_flags flags, const
                                    size_t width, size_t height, size_t depth, size_t row, size_t slice,
                                    void *host, cl_int *error)
 {
+    ONE_AT_A_TIME;
     cl_mem handle =
         real.clCreateImage3D(context, flags, format, width, height, depth, row, slice, host, error);
     return record_image(handle, flags, &(cl_image_desc){CL_MEM_OBJECT_IMAGE3D, .image_width = width});
@@ -133,6 +142,7 @@ static cl_mem hook_clCreateImage3D(cl_context context, cl_mem_flags flags, const
 
 static cl_int hook_clRetainMemObject(cl_mem memory)
 {
+    ONE_AT_A_TIME;
     struct call call = {.memory = find(memory)};
     CONSULT(clRetainMemObject);
     retain(call.memory);
@@ -141,6 +151,7 @@ static cl_int hook_clRetainMemObject(cl_mem memory)
 
 static cl_int hook_clReleaseMemObject(cl_mem memory)
 {
+    ONE_AT_A_TIME;
     struct call call = {.memory = find(memory)};
     CONSULT(clReleaseMemObject);
     release(call.memory);
@@ -149,6 +160,7 @@ static cl_int hook_clReleaseMemObject(cl_mem memory)
 
 static cl_int hook_clSetMemObjectDestructorCallback(cl_mem memory, void (*notify)(cl_mem, void *), void *data)
 {
+    ONE_AT_A_TIME;
     struct object *object = find(memory);
     object->has_callback = object->kind;
     return real.clSetMemObjectDestructorCallback(memory, notify, data);
@@ -159,6 +171,7 @@ static cl_int hook_clSetMemObjectDestructorCallback(cl_mem memory, void (*notify
 static cl_int hook_clEnqueueReadBuffer(cl_command_queue queue, cl_mem memory, cl_bool blocking, size_t offset,
                                        size_t size, void *host, EVENTS)
 {
+    ONE_AT_A_TIME;
     COMMAND(.memory = find(memory), .blocking = blocking, .offset = offset, .size = size,
             .pointer = (uintptr_t)host);
     CONSULT(clEnqueueReadBuffer);
@@ -169,6 +182,7 @@ static cl_int hook_clEnqueueReadBuffer(cl_command_queue queue, cl_mem memory, cl
 static cl_int hook_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem memory, cl_bool blocking,
                                         size_t offset, size_t size, const void *host, EVENTS)
 {
+    ONE_AT_A_TIME;
     COMMAND(.memory = find(memory), .blocking = blocking, .offset = offset, .size = size,
             .pointer = (uintptr_t)host);
     CONSULT(clEnqueueWriteBuffer);
@@ -180,6 +194,7 @@ static cl_int hook_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem memory, c
 static cl_int hook_clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
                                        size_t offset, size_t size, EVENTS)
 {
+    ONE_AT_A_TIME;
     COMMAND(.source = find(from), .memory = find(to), .source_offset = from_offset, .offset = offset,
             .size = size);
     CONSULT(clEnqueueCopyBuffer);
@@ -199,6 +214,7 @@ static const void *pattern_for(const struct call *call, const void *pattern, cl_
 static cl_int hook_clEnqueueFillBuffer(cl_command_queue queue, cl_mem memory, const void *pattern,
                                        size_t pattern_size, size_t offset, size_t size, EVENTS)
 {
+    ONE_AT_A_TIME;
     COMMAND(.memory = find(memory), .pattern_size = pattern_size, .offset = offset, .size = size);
     CONSULT(clEnqueueFillBuffer);
     cl_uchar spoiled[MAX_PATTERN];
@@ -232,6 +248,7 @@ static cl_int hook_clEnqueueReadBufferRect(cl_command_queue queue, cl_mem memory
                                            const size_t *region, size_t row, size_t slice, size_t other_row,
                                            size_t other_slice, void *host, EVENTS)
 {
+    ONE_AT_A_TIME;
     RECT(.memory = find(memory), .blocking = blocking, .pointer = (uintptr_t)host);
     CONSULT(clEnqueueReadBufferRect);
     fix_pitches(&call, &row, &slice);
@@ -246,6 +263,7 @@ static cl_int hook_clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem memor
                                             const size_t *region, size_t row, size_t slice, size_t other_row,
                                             size_t other_slice, const void *host, EVENTS)
 {
+    ONE_AT_A_TIME;
     RECT(.memory = find(memory), .blocking = blocking, .pointer = (uintptr_t)host);
     CONSULT(clEnqueueWriteBufferRect);
     fix_pitches(&call, &row, &slice);
@@ -260,6 +278,7 @@ static cl_int hook_clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem from, 
                                            const size_t *region, size_t other_row, size_t other_slice,
                                            size_t row, size_t slice, EVENTS)
 {
+    ONE_AT_A_TIME;
     RECT(.source = find(from), .memory = find(to));
     CONSULT(clEnqueueCopyBufferRect);
     fix_pitches(&call, &row, &slice);
@@ -272,6 +291,7 @@ static cl_int hook_clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem from, 
 static void *hook_clEnqueueMapBuffer(cl_command_queue queue, cl_mem memory, cl_bool blocking,
                                      cl_map_flags flags, size_t offset, size_t size, EVENTS, cl_int *error)
 {
+    ONE_AT_A_TIME;
     COMMAND(.memory = find(memory), .blocking = blocking, .flags = flags, .offset = offset, .size = size);
     CONSULT_FOR_HANDLE(clEnqueueMapBuffer);
     void *mapped =
@@ -283,6 +303,7 @@ static void *hook_clEnqueueMapBuffer(cl_command_queue queue, cl_mem memory, cl_b
 
 static cl_int hook_clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *mapped, EVENTS)
 {
+    ONE_AT_A_TIME;
     COMMAND(.memory = find(memory));
     CONSULT(clEnqueueUnmapMemObject);
     return end_command(&call, UNMAP, real.clEnqueueUnmapMemObject(queue, memory, mapped, PASS_EVENTS));
@@ -291,6 +312,7 @@ static cl_int hook_clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory
 static cl_int hook_clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint length, const cl_mem *objects,
                                               cl_mem_migration_flags flags, EVENTS)
 {
+    ONE_AT_A_TIME;
     COMMAND(.memory = find(length && objects ? objects[0] : NULL), .objects = length, .flags = flags);
     CONSULT(clEnqueueMigrateMemObjects);
     cl_int error = real.clEnqueueMigrateMemObjects(queue, length, objects, flags, PASS_EVENTS);
@@ -309,6 +331,7 @@ static cl_int hook_clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_b
                                       const size_t *origin, const size_t *region, size_t row, size_t slice,
                                       void *host, EVENTS)
 {
+    ONE_AT_A_TIME;
     IMAGE_TRANSFER;
     CONSULT(clEnqueueReadImage);
     cl_int error =
@@ -320,6 +343,7 @@ static cl_int hook_clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_
                                        const size_t *origin, const size_t *region, size_t row, size_t slice,
                                        const void *host, EVENTS)
 {
+    ONE_AT_A_TIME;
     IMAGE_TRANSFER;
     CONSULT(clEnqueueWriteImage);
     cl_int error =
@@ -331,6 +355,7 @@ static cl_int hook_clEnqueueCopyImage(cl_command_queue queue, cl_mem from, cl_me
                                       const size_t *from_origin, const size_t *origin, const size_t *region,
                                       EVENTS)
 {
+    ONE_AT_A_TIME;
     COMMAND(.source = find(from), .memory = find(to), .source_origin = XYZ(from_origin),
             .origin = XYZ(origin), .region = XYZ(region));
     CONSULT(clEnqueueCopyImage);
@@ -343,6 +368,7 @@ static cl_int hook_clEnqueueCopyImage(cl_command_queue queue, cl_mem from, cl_me
 static cl_int hook_clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void *to, const void *from,
                                       size_t size, EVENTS)
 {
+    ONE_AT_A_TIME;
     COMMAND(.blocking = blocking, .pointer = (uintptr_t)to, .size = size);
     CONSULT(clEnqueueSVMMemcpy);
     cl_int error = LINEAR(real.clEnqueueSVMMemcpy(queue, blocking, to, from, size, PASS_EVENTS));
@@ -352,6 +378,7 @@ static cl_int hook_clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, 
 static cl_int hook_clEnqueueSVMMemFill(cl_command_queue queue, void *to, const void *pattern,
                                        size_t pattern_size, size_t size, EVENTS)
 {
+    ONE_AT_A_TIME;
     COMMAND(.pointer = (uintptr_t)to, .pattern_size = pattern_size, .size = size);
     CONSULT(clEnqueueSVMMemFill);
     cl_uchar spoiled[MAX_PATTERN];
@@ -364,6 +391,7 @@ static cl_int hook_clEnqueueSVMMemFill(cl_command_queue queue, void *to, const v
 
 static cl_kernel hook_clCreateKernel(cl_program program, const char *name, cl_int *error)
 {
+    ONE_AT_A_TIME;
     cl_kernel handle = real.clCreateKernel(program, name, error);
     if (handle)
         add(handle, KERNEL);
@@ -373,6 +401,7 @@ static cl_kernel hook_clCreateKernel(cl_program program, const char *name, cl_in
 static cl_int hook_clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel *handles,
                                             cl_uint *count)
 {
+    ONE_AT_A_TIME;
     cl_uint made = 0;
     count = count ? count : &made;
     cl_int error = real.clCreateKernelsInProgram(program, room, handles, count);
@@ -383,6 +412,7 @@ static cl_int hook_clCreateKernelsInProgram(cl_program program, cl_uint room, cl
 
 static cl_kernel hook_clCloneKernel(cl_kernel handle, cl_int *error)
 {
+    ONE_AT_A_TIME;
     const struct object *kernel = find(handle);
     cl_kernel made = real.clCloneKernel(handle, error);
     if (made && kernel->kind == KERNEL) {
@@ -414,6 +444,7 @@ static struct object *find_memory(const void *handle)
 
 static cl_int hook_clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void *value)
 {
+    ONE_AT_A_TIME;
     /* A number as large as a handle matches no record, and NULL of that size is taken for a null buffer. */
     cl_mem memory = NULL;
     if (value && size == sizeof memory)
@@ -427,6 +458,7 @@ static cl_int hook_clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, 
 
 static cl_int hook_clSetKernelArgSVMPointer(cl_kernel handle, cl_uint index, const void *address)
 {
+    ONE_AT_A_TIME;
     return record_arg(find(handle), index, NULL, false, real.clSetKernelArgSVMPointer(handle, index, address));
 }
 
@@ -462,6 +494,7 @@ static cl_int hook_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel hand
                                           const size_t *offset, const size_t *global, const size_t *local,
                                           EVENTS)
 {
+    ONE_AT_A_TIME;
     COMMAND(.kernel = find(handle), .dimensions = dimensions, .size = 1, .group_size = local != NULL);
     for (cl_uint axis = 0; global && axis < dimensions && axis < 3; axis++) {
         call.origin[axis] = offset ? offset[axis] : 0;
@@ -485,6 +518,7 @@ static cl_int hook_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel hand
 
 static cl_int hook_clEnqueueTask(cl_command_queue queue, cl_kernel handle, EVENTS)
 {
+    ONE_AT_A_TIME;
     COMMAND(.kernel = find(handle));
     consult_faults(&call, NO_CALL);
     return end_launch(&call, real.clEnqueueTask(queue, handle, PASS_EVENTS));
@@ -492,6 +526,7 @@ static cl_int hook_clEnqueueTask(cl_command_queue queue, cl_kernel handle, EVENT
 
 static cl_int hook_clEnqueueMarkerWithWaitList(cl_command_queue queue, EVENTS)
 {
+    ONE_AT_A_TIME;
     COMMAND();
     consult_faults(&call, NO_CALL);
     return end_command(&call, NO_USE, real.clEnqueueMarkerWithWaitList(queue, PASS_EVENTS));
@@ -499,6 +534,7 @@ static cl_int hook_clEnqueueMarkerWithWaitList(cl_command_queue queue, EVENTS)
 
 static cl_int hook_clEnqueueBarrierWithWaitList(cl_command_queue queue, EVENTS)
 {
+    ONE_AT_A_TIME;
     COMMAND();
     consult_faults(&call, NO_CALL);
     return end_command(&call, NO_USE, real.clEnqueueBarrierWithWaitList(queue, PASS_EVENTS));
@@ -507,6 +543,7 @@ static cl_int hook_clEnqueueBarrierWithWaitList(cl_command_queue queue, EVENTS)
 static cl_int hook_clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void *colour,
                                       const size_t *origin, const size_t *region, EVENTS)
 {
+    ONE_AT_A_TIME;
     COMMAND(.memory = find(image));
     consult_faults(&call, NO_CALL);
     return end_command(&call, FILL, real.clEnqueueFillImage(queue, image, colour, origin, region, PASS_EVENTS));
@@ -515,6 +552,7 @@ static cl_int hook_clEnqueueFillImage(cl_command_queue queue, cl_mem image, cons
 static cl_int hook_clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem from, cl_mem to, size_t offset,
                                               const size_t *origin, const size_t *region, EVENTS)
 {
+    ONE_AT_A_TIME;
     COMMAND(.source = find(from), .memory = find(to));
     consult_faults(&call, NO_CALL);
     cl_int error = real.clEnqueueCopyBufferToImage(queue, from, to, offset, origin, region, PASS_EVENTS);
@@ -525,6 +563,7 @@ static cl_int hook_clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem fro
                                               const size_t *origin, const size_t *region, size_t offset,
                                               EVENTS)
 {
+    ONE_AT_A_TIME;
     COMMAND(.source = find(from), .memory = find(to));
     consult_faults(&call, NO_CALL);
     cl_int error = real.clEnqueueCopyImageToBuffer(queue, from, to, origin, region, offset, PASS_EVENTS);
@@ -535,6 +574,7 @@ static void *hook_clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_boo
                                     const size_t *origin, const size_t *region, size_t *row, size_t *slice,
                                     EVENTS, cl_int *error)
 {
+    ONE_AT_A_TIME;
     COMMAND(.memory = find(image), .blocking = blocking, .flags = flags);
     consult_faults(&call, NO_CALL);
     void *mapped = real.clEnqueueMapImage(queue, image, blocking, flags, origin, region, row, slice,
@@ -561,23 +601,27 @@ static cl_command_queue record_queue(cl_command_queue handle)
 static cl_command_queue hook_clCreateCommandQueue(cl_context context, cl_device_id device,
                                                   cl_command_queue_properties properties, cl_int *error)
 {
+    ONE_AT_A_TIME;
     return record_queue(real.clCreateCommandQueue(context, device, properties, error));
 }
 
 static cl_command_queue hook_clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
                                                                 const cl_queue_properties *list, cl_int *error)
 {
+    ONE_AT_A_TIME;
     return record_queue(real.clCreateCommandQueueWithProperties(context, device, list, error));
 }
 
 static cl_int hook_clFinish(cl_command_queue queue)
 {
+    ONE_AT_A_TIME;
     find(queue)->uses = 0;
     return real.clFinish(queue);
 }
 
 static cl_event hook_clCreateUserEvent(cl_context context, cl_int *error)
 {
+    ONE_AT_A_TIME;
     cl_event handle = real.clCreateUserEvent(context, error);
     if (handle)
         history.made_user_event = add(handle, EVENT)->is_open_user_event = true;
@@ -586,18 +630,22 @@ static cl_event hook_clCreateUserEvent(cl_context context, cl_int *error)
 
 static cl_int hook_clSetUserEventStatus(cl_event event, cl_int status)
 {
+    cl_int error = real.clSetUserEventStatus(event, status); /* first: another hook may be waiting for it */
+    ONE_AT_A_TIME;
     find(event)->is_open_user_event = false;
-    return real.clSetUserEventStatus(event, status);
+    return error;
 }
 
 #define COUNT_REFERENCES(Kind, type) \
     static cl_int hook_clRetain##Kind(type handle) \
     { \
+        ONE_AT_A_TIME; \
         retain(find(handle)); \
         return real.clRetain##Kind(handle); \
     } \
     static cl_int hook_clRelease##Kind(type handle) \
     { \
+        ONE_AT_A_TIME; \
         release(find(handle)); \
         return real.clRelease##Kind(handle); \
     }

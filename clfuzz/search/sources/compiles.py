@@ -11,7 +11,8 @@ from clfuzz.kernels.structs import draw_recipe
 from clfuzz.model.objects import KernelObject
 from clfuzz.ops import DRAWS, Draw, checks
 from clfuzz.ops.buffers import some_buffer
-from clfuzz.ops.builds import Program
+from clfuzz.ops.builds import IlProgram, Program
+from clfuzz.ops.command_buffers import CommandBuffer
 from clfuzz.ops.draw_launch import draw_image_launch, draw_plain_launch, launch_with_new_arguments
 from clfuzz.ops.launch import Launch
 from clfuzz.ops.pipes import draw_traffic
@@ -24,6 +25,7 @@ from clfuzz.search.source import Plan, Source
 COMPILE_SECONDS = 0.1  # about what PoCL takes for a launch of a new shape, or for a build from its cache
 _CANDIDATES = 12  # making one costs a hundredth of compiling it
 _RECIPES_IN_A_BATCH = 6
+_TURN_TO_RECORD = 8  # among the mutants; a small program never has these kernels to record
 _FIRST_SHAPES, _SHARE_OF_SHAPES = 36, 0.06  # about two for each plain kernel get half of the time
 
 
@@ -46,7 +48,7 @@ class Rebuilds(Source):
         return finish(builder, COMPILE_SECONDS)
 
 
-class _Compiling(Source):
+class Compiling(Source):
     """One program that compiles something new, and then mutants of it, which compile nothing."""
 
     reuses, makes_kernels = 0, False
@@ -74,12 +76,16 @@ class _Compiling(Source):
             self._mutants = self._mutants_of(plan) if outcome.passed else iter(())
 
     def _mutants_of(self, plan: Plan) -> Iterator[Plan]:
-        parent = tidy(plan.case.ops)
-        for _ in range(self.reuses):
-            if not all(map(self._drafts.pool.has, plan.compiles)):
+        drafts, parent = self._drafts, tidy(plan.case.ops)
+        for turn in range(self.reuses):
+            if not all(map(drafts.pool.has, plan.compiles)):
                 return
-            builder = self._drafts.quick(parent)
-            mutation.mutate(builder, parent)
+            builder = drafts.quick(parent)
+            if turn == _TURN_TO_RECORD and "command_buffers" in drafts.families:
+                builder.keep(parent)
+                builder.draw(CommandBuffer.draw_of_launches)
+            else:
+                mutation.mutate(builder, parent)
             yield finish(builder)
 
     def _most_novel_launch(self, draws: Sequence[Draw]) -> Builder | None:
@@ -99,7 +105,7 @@ def _aspects_of_launch(launch: Compile) -> set[tuple[object, ...]]:
     return {(launch.kernel,), (launch.options,), sort, (launch.kernel, *sort[:2]), (shape.local, shape.size)}
 
 
-class NewShapes(_Compiling):
+class NewShapes(Compiling):
     """Launches of the plain kernels in shapes that the pool lacks."""
 
     name, activity, share = "kernel pool", "compiling", 1.0
@@ -120,14 +126,14 @@ class NewShapes(_Compiling):
         return self._most_novel_launch(self._draws)
 
 
-class ImageKernels(_Compiling):
+class ImageKernels(Compiling):
     name, share, reuses = "image kernels", 0.15, 24
 
     def begin(self) -> Builder | None:
         return self._most_novel_launch([draw_image_launch])
 
 
-class PipeKernels(_Compiling):
+class PipeKernels(Compiling):
     name, share, reuses = "pipes", 0.1, 12
 
     def begin(self) -> Builder | None:
@@ -136,7 +142,7 @@ class PipeKernels(_Compiling):
         return builder
 
 
-class GeneratedKernels(_Compiling):
+class GeneratedKernels(Compiling):
     name, share, reuses = "generated kernels", 0.35, 24
     makes_kernels = True
 
@@ -173,16 +179,16 @@ class GeneratedKernels(_Compiling):
             drafts.pool.add_batch([kernel.kernel() for kernel in self._untried])
 
 
-class OwnPrograms(_Compiling):
+class OwnPrograms(Compiling):
     """A build that nothing keeps, so the program does much with it, and what earlier ones did not."""
 
-    name, share = "own programs", 0.08
+    name, share = "own programs", 0.15
 
     def begin(self) -> Builder | None:
         drafts, candidates = self._drafts, []
         for _ in range(_CANDIDATES):
             builder = drafts.slow(drafts.core | (drafts.families & {"programs", "state"}))
-            builder.draw(Program.draw)
+            builder.draw(IlProgram.draw if drafts.choices.one_in(6) else Program.draw)
             if "kernels" in drafts.families and builder.state.live(KernelObject):
                 builder.draw(
                     lambda draft: launch_with_new_arguments(draft, draft.state.live(KernelObject)[0])
