@@ -62,7 +62,8 @@ class Bench:
         self.feedback = Feedback(
             Corpus(folder, print), parents, LIMITS, None, None, self.pool.has, self.reporter, BATCH
         )
-        self.use(*lanes.quick_sources(self.drafts, parents)).search.observers.append(self.feedback.observe)
+        self.use(*lanes.quick_sources(self.drafts, parents))
+        self.search.observers.append(lambda plans, outcomes: self.feedback.observe(plans, outcomes, {}))
         return self
 
     def run(self, programs):
@@ -300,9 +301,9 @@ def test_a_new_block_earns_a_cut_down_program_its_place_even_if_a_later_one_kill
     blocks.hits.clear()
     blocks.run([new])
     blocks.hits[99] = 0  # it never comes again
-    feedback.observe([Plan(new), Plan(old)], [Outcome(), Outcome(crash_in("clFinish"))])
+    feedback.observe([Plan(new), Plan(old)], [Outcome(), Outcome(crash_in("clFinish"))], blocks.drain())
     assert not any(entry.has_blocks for entry in entries)
-    feedback.observe([Plan(old)], [Outcome()])
+    feedback.observe([Plan(old)], [Outcome()], {})
     assert [[op.keyword for op in entry.ops] for entry in entries if entry.has_blocks] == [
         ["buffer", "migrate"]
     ]

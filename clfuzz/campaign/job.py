@@ -10,6 +10,7 @@ from clfuzz.campaign import journal
 from clfuzz.campaign.device_fault import be_cautious, require_health
 from clfuzz.campaign.pace import Chores, Pace, duty_of
 from clfuzz.campaign.pipe import ChildConfig, SupervisorPipe
+from clfuzz.campaign.plug_ins import cover_start_up
 from clfuzz.campaign.status import Blocks, Progress
 from clfuzz.coverage import tracer
 from clfuzz.findings.failure import Outcome
@@ -28,6 +29,7 @@ from clfuzz.search.corpus import Corpus, seed_programs
 from clfuzz.search.drafts import Drafts
 from clfuzz.search.failures import FailureHandler
 from clfuzz.search.feedback import Feedback
+from clfuzz.search.focus import Focus
 from clfuzz.search.impatience import Impatient
 from clfuzz.search.kernel_pool import KernelPool
 from clfuzz.search.loop import BATCH, Search, Tally
@@ -38,6 +40,7 @@ from clfuzz.search.sources.byte_inputs import ByteInputs, atheris_is_installed
 from clfuzz.search.sources.given import Around, Replays
 from clfuzz.search.sources.leaks import HeapWatch
 from clfuzz.search.steering import Steering
+from clfuzz.search.witnesses import Witnesses, focused_source
 from clfuzz.system import memory_of
 from clfuzz.triage.pipeline import Triage
 
@@ -65,16 +68,11 @@ class Job:
         self._failures = FailureHandler(probed, self._store, steering, self._run_alone, pipe)
         self._most_at_once = 1 if settings.journal or settings.cautious else BATCH
         self._feedback: Feedback | None = None
-        self._sources = self._choose_sources(
-            Drafts(
-                probed.limits,
-                settings.families_on(probed),
-                settings.skipped,
-                config.seed,
-                self._pool,
-                steering,
-            )
+        drafts = Drafts(
+            probed.limits, settings.families_on(probed), settings.skipped, config.seed, self._pool, steering
         )
+        self._sources = self._choose_sources(drafts)
+        self._focus = self._aim(drafts)
         self._scheduler = Scheduler(self._sources, clock, pipe, repeatable=settings.coverage == "off")
         self._search = self._make_search(steering)
         self._pace = Pace(clock)
@@ -121,6 +119,21 @@ class Job:
                 self._feedback.on_entry = byte_inputs.note_entry
         return sources
 
+    def _aim(self, drafts: Drafts) -> Focus | None:
+        aim, breakpoints, is_slow = (
+            self._config.settings.focus,
+            self._runner.breakpoints,
+            self._config.role == "slow",
+        )
+        if not (aim and breakpoints):
+            return None
+        witnesses, others = Witnesses(), self._sources.copy()
+        self._sources.append(focused_source(drafts, witnesses, others, is_slow=is_slow))
+        return Focus(
+            aim, witnesses, breakpoints, drafts.limits, lambda cases: self._search.run_again(cases), others,
+            self._pipe, is_slow=is_slow,
+        )  # fmt: skip
+
     def _first_programs(self) -> Iterator[Sequence[Op]]:
         settings, probed = self._config.settings, self._config.probed
         if not self._config.is_first_job:
@@ -155,6 +168,11 @@ class Job:
             self._pipe.notice(f"{refused}; going on with the model's features alone")
         self._keep_up()
         if self._config.is_first_job:
+            if runner.breakpoints:
+                libraries = [module.path for module in runner.breakpoints.modules().values()]
+                self._pipe.patiently(
+                    lambda: cover_start_up(self._config.probed, libraries, self._corpus.coverage)
+                )
             self._replay_findings()
             self._pipe.patiently(lambda: self._corpus.claim(target))
 
@@ -208,10 +226,11 @@ class Job:
         began = time.monotonic()
         if outcomes[0].building:
             self._runner.arm()  # compilers are often loaded late
+        hits = self._runner.breakpoints.drain() if self._runner.breakpoints else {}
         if self._feedback:
-            self._feedback.observe(plans, outcomes)
-        elif self._runner.breakpoints:
-            self._runner.breakpoints.drain()
+            self._feedback.observe(plans, outcomes, hits)
+        if self._focus:
+            self._focus.observe(plans, outcomes, hits)
         self._scheduler.note_time("new coverage", time.monotonic() - began)
 
     def _on_failure(self, case: Case, outcome: Outcome, earlier: Sequence[bytes], seconds: float) -> None:
@@ -232,6 +251,10 @@ class Job:
         self._pace.duty = duty_of(
             self._config, self._pipe.elapsed_s, self._triage.pending.pressing(), self._scheduler.willing_share
         )
+        if self._focus:
+            self._focus.keep_watch()
+            if self._config.role == "slow" and self._focus.gets_there:
+                self._pace.duty = 1
         self._report()
         if self._feedback:
             self._feedback.look_for_entries()
@@ -261,6 +284,7 @@ class Job:
             checked_bytes=tally.checked_bytes, operation_counts=dict(operations), seconds=seconds, sources=sources,
             modules={name: Blocks(*counts) for name, counts in modules.items()}, corpus=len(self._corpus),
             generated_kernels=tally.generated_kernels, fragments=tally.fragments,
+            focus=self._focus.reach() if self._focus else {},
         )  # fmt: skip
         self._pipe.send("progress", progress)
 

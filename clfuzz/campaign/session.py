@@ -22,6 +22,7 @@ from clfuzz.campaign.status import Status, extend_timeline, read_status, write_s
 from clfuzz.findings.record import Finding
 from clfuzz.findings.store import Store
 from clfuzz.ops import OPERATIONS
+from clfuzz.search.focus import Reach
 
 _RATE_WINDOW = 10  # seconds
 _TIMELINE_EVERY = 5
@@ -112,6 +113,7 @@ class Session:
         keywords = [keyword for keyword, kind in OPERATIONS.items() if kind.generated]
         status.operation_counts = dict.fromkeys(keywords, 0) | status.operation_counts
         status.running, status.coverage = True, self.settings.coverage
+        status.focus = dict.fromkeys(self.settings.focus.goals, Reach(0, 0))
         status.targets = [target.label for target in self.settings.targets]
         return status
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from clfuzz.coverage.goals import Aim
 from clfuzz.files import slug
 from clfuzz.ops import FAMILIES, FLAGGED, NEED_COMPILER, OPERATIONS, usable_families
 from clfuzz.runner.target import Options, Target
@@ -29,6 +30,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     families: frozenset[str] = frozenset(FAMILIES) - FLAGGED
     skipped: frozenset[str] = frozenset()  # families and operations
     around: str | None = None
+    focus: Aim = Aim()
     stop_after: int | None = None
     fail_on_new: bool = False
     journal: bool = False

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from clfuzz import files, stored
 from clfuzz.campaign.settings import CampaignError, Folder
+from clfuzz.search.focus import Reach
 from clfuzz.search.source import Counts
 
 FORMAT = 1
@@ -33,6 +34,7 @@ class Progress(Struct, kw_only=True):
     sources: dict[str, Counts] = {}
     modules: dict[str, Blocks] = {}
     corpus: int = 0
+    focus: dict[str, Reach] = {}
 
 
 class Status(Struct, kw_only=True):
@@ -63,6 +65,7 @@ class Status(Struct, kw_only=True):
     operation_counts: dict[str, int] = {}
     seconds: dict[str, float] = {}  # where the jobs' time has gone
     sources: dict[str, Counts] = {}
+    focus: dict[str, Reach] = {}  # of the present run, or the last
 
     def add(self, progress: Progress) -> None:
         self.programs += progress.programs
@@ -78,6 +81,8 @@ class Status(Struct, kw_only=True):
             self.seconds[activity] = round(self.seconds.get(activity, 0) + seconds, 3)
         for name, counts in progress.sources.items():
             self.sources.setdefault(name, Counts()).add(counts)
+        for goal, reach in progress.focus.items():
+            self.focus[goal] = reach.joined(self.focus.get(goal, reach))
 
     def stop(self) -> None:
         self.running, self.time_left_s = False, None

@@ -8,9 +8,11 @@ import typer
 
 import clfuzz
 from clfuzz.campaign.settings import CampaignError
-from clfuzz.cli import campaigns, findings, reproduce, verdicts
+from clfuzz.cli import campaigns, coverage, findings, reproduce, verdicts
 from clfuzz.cli import options as o
 from clfuzz.cli.options import Exit, say
+from clfuzz.commands.focus import BadFocus
+from clfuzz.coverage.patches import BadPatch
 from clfuzz.findings.store import NoSuchFinding, StoreError
 from clfuzz.program import text
 from clfuzz.runner.runner import list_devices
@@ -93,6 +95,7 @@ for _name, _command in {
     "run": verdicts.run_program,
     "devices": devices,
     "report": campaigns.report,
+    "coverage": coverage.coverage,
     "merge": campaigns.merge,
 }.items():
     app.command(_name)(_command)  # type: ignore[type-var]
@@ -110,7 +113,7 @@ def run(trouble: int) -> int:
         code = trouble if ending.code == 1 else int(ending.code or 0)
     except Exit as ending:
         code, message = ending.code, ending.message
-    except (text.ProgramError, NoSuchFinding, discovery.BadTarget) as error:
+    except (text.ProgramError, NoSuchFinding, discovery.BadTarget, BadPatch, BadFocus) as error:
         code, message = 2, str(error)
     except (CampaignError, StoreError, TargetError) as error:
         code, message = trouble, str(error)

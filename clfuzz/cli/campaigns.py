@@ -16,9 +16,12 @@ from clfuzz.campaign.supervisor import run_campaign
 from clfuzz.cli import CANNOT_GO_ON, NO_VERDICT, screen, signals
 from clfuzz.cli import options as o
 from clfuzz.cli.options import Exit, say
+from clfuzz.commands.focus import checked
 from clfuzz.commands.merge import merge_folders
 from clfuzz.commands.prune import prune_corpus
 from clfuzz.commands.reproduce import home_target
+from clfuzz.coverage.goals import Aim
+from clfuzz.coverage.patches import read_patch
 from clfuzz.findings.store import Store, read_finding
 from clfuzz.ops import FAMILIES
 from clfuzz.runner.target import Target
@@ -58,6 +61,13 @@ def fuzz(
     around: Annotated[
         str | None, typer.Option(metavar="ID", help="Search near a finding, steering off.")
     ] = None,
+    focus: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Aim at a function or a source file. It may repeat."),
+    ] = None,
+    focus_diff: Annotated[
+        Path | None, typer.Option(metavar="PATCH", help="Aim at what a patch changes.")
+    ] = None,
     stop_after: Annotated[int | None, typer.Option(min=1, help="End after so many new findings.")] = None,
     fail_on_new: Annotated[bool, _flag("--fail-on-new", "Exit 1 on a new finding or a regression.")] = False,
     invalid_calls: Annotated[bool, _flag("--invalid-calls", "Also make calls that break one rule.")] = False,
@@ -79,6 +89,9 @@ def fuzz(
     except ValueError as error:
         raise Exit(2, str(error)) from None
     variables, options = o.settings_in(env), o.limits(max_memory, timeout, heap_check)
+    aim = Aim(tuple(dict.fromkeys(focus or ())), tuple(read_patch(focus_diff) if focus_diff else ()))
+    if (focus or focus_diff) and coverage != CoverageChoice.driver:
+        raise Exit(2, "--focus and --focus-diff need --coverage driver")
     settings = Settings(
         out=str(out.absolute()),
         targets=(),
@@ -91,6 +104,7 @@ def fuzz(
         families=families,
         skipped=skipped,
         around=Store(out).locate(around).name if around else None,
+        focus=aim,
         stop_after=stop_after,
         fail_on_new=fail_on_new,
         journal=journal,
@@ -108,7 +122,12 @@ def fuzz(
         else:
             targets = _targets(icd, device, variables, Store(out).locate(around) if around else None)
             targets = [structs.replace(target, alone=target.alone or one_device) for target in targets]
-            result = run_campaign(structs.replace(settings, targets=tuple(dict.fromkeys(targets))), display)
+            aim = checked(aim, targets, options, display.say) if aim else aim
+            if focus_diff and not aim:
+                display.say(f"{focus_diff} leaves nothing to aim at, so this is an ordinary campaign")
+            result = run_campaign(
+                structs.replace(settings, targets=tuple(dict.fromkeys(targets)), focus=aim), display
+            )
     result = result or Result(read_status(settings.folder) or Status(), [], [])  # stopped before it began
     _summarize(result, out)
     if result.problem:

@@ -16,6 +16,7 @@ from clfuzz.campaign.status import Status
 from clfuzz.cli.options import warn
 from clfuzz.findings.record import Finding
 from clfuzz.reports.explain import printable
+from clfuzz.search.focus import Reach
 
 _LINE_EVERY = (10, 300)  # seconds: at first, and at most
 _FINDINGS_SHOWN = 8
@@ -40,6 +41,15 @@ def time_shares(status: Status) -> str:
     )
 
 
+def _reach(reach: Reach) -> str:
+    blocks = f"{reach.blocks_hit:,} of its {reach.blocks_total:,} blocks"
+    if reach.reached_s is not None:
+        return f"reached at {clock(reach.reached_s)}, {blocks}"
+    if reach.blocks_hit:
+        return f"reached only as the driver starts or in an earlier run, {blocks}"
+    return f"not reached, {blocks}" if reach.blocks_total else "not reached"
+
+
 def facts(status: Status) -> list[tuple[str, str]]:
     left = "" if status.time_left_s is None or not status.running else f", {clock(status.time_left_s)} left"
     last = status.last_new_block_s
@@ -51,6 +61,7 @@ def facts(status: Status) -> list[tuple[str, str]]:
         ("programs", f"{programs}, {status.inconclusive:,} inconclusive"),
         ("operations", f"{status.operations:,} ({status.operations_per_s:,.0f} a second)"),
         ("driver blocks", f"{blocks(status)}{newest}"),
+        *(("focus", f"{printable(goal)}: {_reach(reach)}") for goal, reach in status.focus.items()),
         ("corpus", f"{status.corpus:,} programs"),
         ("time goes to", time_shares(status)),
         ("findings", f"{status.findings}{waiting}"),

@@ -124,6 +124,7 @@ def _progress(before: Status, after: Status) -> Progress:
         sources.setdefault(name, Counts()).add(counts, -1)
     return Progress(
         sources=sources,
+        focus=after.focus,
         programs=after.programs - before.programs,
         inconclusive=after.inconclusive - before.inconclusive,
         restarts=after.restarts - before.restarts,

@@ -1,18 +1,21 @@
 """Gathering what a folder holds for report.html."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
 from clfuzz import files
 from clfuzz.campaign.settings import CampaignError, Folder
 from clfuzz.campaign.status import Point, Status, read_status, read_timeline
-from clfuzz.coverage.saved import read_coverage
+from clfuzz.coverage.lines import as_ranges, line_coverage
+from clfuzz.coverage.saved import ModuleCoverage, read_coverage
+from clfuzz.coverage.source_lines import short_path
 from clfuzz.coverage.symbols import function_coverage
 from clfuzz.findings.record import Finding
 from clfuzz.findings.store import Store
 from clfuzz.program import text
-from clfuzz.reports.html.coverage import Function, Module
+from clfuzz.reports.html.coverage import Function, Module, SourceFile
 from clfuzz.reports.html.exhibits import Exhibit
 from clfuzz.reports.html.page import Campaign, Page, render
 from clfuzz.search.corpus import Corpus
@@ -105,4 +108,19 @@ def _modules(folder: Folder, note: Warn) -> Iterator[Module]:
         for module in read_coverage(corpus.coverage, note):
             functions = [Function(*row) for row in function_coverage(module)]
             label = origin.label if origin else target.name
-            yield Module(label, module.name, module.digest, module.hit, module.total, functions)
+            yield Module(
+                label,
+                module.name,
+                module.digest,
+                module.hit,
+                module.total,
+                functions,
+                list(_source_files(module)),
+            )
+
+
+def _source_files(module: ModuleCoverage) -> Iterator[SourceFile]:
+    with suppress(OSError, ImportError):  # finding blocks anew needs the disassembler
+        for file in line_coverage([module]):
+            unreached = as_ranges(file.unreached, file.reached)
+            yield SourceFile(short_path(file.path), len(file.reached), file.total, unreached)

@@ -41,7 +41,7 @@ def find_blocks(path: Path) -> Blocks:
     elf = Elf(path)
     offsets = np.empty(0, np.uint32)
     if elf.is_x86_64:
-        offsets = _block_starts(elf.data, _without_compiler(elf, _function_bounds(elf)))
+        offsets = _block_starts(elf.data, _without_compiler(elf, function_bounds(elf)))
     with contextlib.suppress(OSError):
         files.write_atomically(cached, zlib.compress(offsets.tobytes(), 0))
     return Blocks(digest, offsets)
@@ -88,7 +88,7 @@ class Elf:
         self.sections: dict[bytes, np.void] = {}
         # Sorted by "start", which is a file offset here; of aliases, an exported one is kept.
         self.functions: NDArray[np.void] = np.empty(0, _SYMBOL)
-        self._names_at = 0
+        self._names_at = self._names_size = 0
         with (
             path.open("rb") as file,
             contextlib.suppress(ValueError, IndexError, OverflowError, struct.error),
@@ -99,6 +99,13 @@ class Elf:
 
     def name(self, function: int) -> bytes:
         return self._string(self._names_at + int(self.functions["name"][function]))
+
+    def find(self, name: bytes) -> int | None:
+        """The file offset of a function, also of one that is not exported."""
+        names = self.data[self._names_at : self._names_at + self._names_size]
+        places = [match.start() for match in re.finditer(re.escape(name) + b"\0", names)]
+        found = self.functions["start"][np.isin(self.functions["name"], places)]
+        return int(found[0]) if len(found) else None
 
     def functions_at(self, offsets: NDArray[np.int64]) -> NDArray[np.intp]:
         """For each file offset, the index of the function that holds it, or -1."""
@@ -123,7 +130,7 @@ class Elf:
         is_defined = (symbols["section"] > 0) & (symbols["section"] < count) & (symbols["size"] > 0)
         symbols = symbols[is_defined & (symbols["info"] & 0xF == _STT_FUNC)][::-1]  # locals come last now
         symbols["start"] += (table["offset"] - table["address"])[symbols["section"]]
-        self._names_at = int(table[found["link"]]["offset"])
+        self._names_at, self._names_size = (int(table[found["link"]][key]) for key in ("offset", "size"))
         self.functions = symbols[np.unique(symbols["start"], return_index=True)[1]]
 
 
@@ -134,7 +141,7 @@ _LEB128 = rb"[\x80-\xff]*[\x00-\x7f]"
 _CIE = re.compile(rb"[\x01\x03]z([A-Z]*)\0(?:%b){4}(.*)" % _LEB128, re.DOTALL)
 
 
-def _function_bounds(elf: Elf) -> list[tuple[int, int]]:
+def function_bounds(elf: Elf) -> list[tuple[int, int]]:
     """The (start, end) file offsets of what has unwind information, which stripping leaves in."""
     frames = elf.sections.get(b".eh_frame")
     if frames is None:

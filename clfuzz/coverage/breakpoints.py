@@ -125,6 +125,14 @@ class Breakpoints:
         module, index = self._block(key)
         return f"{module.coverage.digest}:{index}"
 
+    def modules(self) -> dict[int, ModuleCoverage]:
+        """Those met so far, each by the key of its first block."""
+        return {module.ordinal << _INDEX_BITS: module.coverage for module in self._modules}
+
+    def is_seen(self, key: int) -> bool:
+        module, index = self._block(key)
+        return bool(module.coverage.seen[index])
+
     def counts(self) -> dict[str, tuple[int, int]]:
         """Blocks hit and blocks in all, by the file name of each module met so far."""
         return {

@@ -41,10 +41,11 @@ def _ask_addr2line(path: Path, addresses: list[int]) -> list[list[Line]]:
         "--inlines",
         "--exe",
         str(path),
-        *map(hex, addresses),
     ]
     with suppress(OSError, subprocess.TimeoutExpired):
-        said = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_TIMEOUT).stdout
+        said = subprocess.run(
+            command, input="\n".join(map(hex, addresses)).encode(), capture_output=True, timeout=_TIMEOUT
+        ).stdout
         return [
             [
                 (readable_name(function), short_path(os.fsdecode(file)), int(line))

@@ -40,6 +40,9 @@ class Symbols:
     def may_have_lines(self) -> bool:
         return self._elf is not None and not self._elf.sections.keys().isdisjoint(_DEBUG_SECTIONS)
 
+    def offset_of(self, symbol: bytes) -> int | None:
+        return self._elf.find(symbol) if self._elf else None
+
     def function_at(self, file_offset: int) -> str | None:
         """Never the nearest function: in a stripped file that is nearly always the wrong one."""
         if self._elf is None or not 0 <= file_offset < len(self._elf.data):

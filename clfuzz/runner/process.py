@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from clfuzz.coverage import counters
 from clfuzz.runner.heap_check import POISON_FREED
 from clfuzz.runner.target import Target, TargetError, environment
 from clfuzz.system import nameless_file
@@ -20,6 +21,7 @@ from clfuzz.worker.protocol import Channel, Reply, SharedMemory
 
 _START_TIMEOUT = 120
 _TICK = 0.05
+_COUNTERS_TIMEOUT = 10  # a worker whose heap is damaged may never get them written
 # Some drivers allocate tens of MiB as they start, and poisoning touches it all. This halves a restart.
 _HUGE_PAGES = "glibc.malloc.hugetlb=1"
 
@@ -75,6 +77,7 @@ class Workers:
             "OPENBLAS_NUM_THREADS": "1",  # a thread would not survive the fork
             "PYOPENCL_NO_CACHE": "1",
             "PYTHONPATH": os.pathsep.join(_import_path()),
+            counters.VARIABLE: target.library if counters.writer_in(Path(target.library)) else "",
         }
         self._parent: subprocess.Popen[bytes] | None = None
         self._control: socket.socket | None = None
@@ -167,6 +170,9 @@ class Workers:
             return self._parent.wait()
         if kill and self.pid:
             with suppress(ProcessLookupError):
+                if self._env[counters.VARIABLE] and self._control:
+                    os.kill(self.pid, counters.WRITE_AND_END)
+                    select.select([self._control], [], [], _COUNTERS_TIMEOUT)
                 os.kill(self.pid, signal.SIGKILL)
         channel.connection.close()
         status, self.pid = self._hear(), 0

@@ -1,7 +1,7 @@
 """Keeping the programs that reached what none before them had: blocks of the driver, or features of the model."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -63,7 +63,7 @@ class Feedback:
         """Those of an earlier run, or of another job."""
         self._unread.extend(self._corpus.unread())
 
-    def observe(self, plans: Sequence[Plan], outcomes: Sequence[Outcome]) -> None:
+    def observe(self, plans: Sequence[Plan], outcomes: Sequence[Outcome], hits: Mapping[int, int]) -> None:
         """Failing and slow programs earn no place in the corpus."""
         for _ in range(min(len(self._unread), _READ_AT_ONCE)):
             if entry := self._corpus.read(self._unread.pop()):
@@ -71,7 +71,7 @@ class Feedback:
         self._programs += len(plans)
         eligible = {i: plan for i, plan in enumerate(plans) if outcomes[i].passed and not plan.slow_for}
         if self._breakpoints:
-            self._note_claims(self._breakpoints, eligible)
+            self._note_claims(self._breakpoints, eligible, hits)
             if outcomes[-1].passed:  # otherwise the worker is gone, and the claims wait for the next
                 self._test_claims(self._breakpoints)
         if self._unread:  # until all are read, no feature is known to be new
@@ -96,9 +96,9 @@ class Feedback:
         if names:
             self._keep(case.ops, names)
 
-    def _note_claims(self, breakpoints: Breakpoints, plans: dict[int, Plan]) -> None:
+    def _note_claims(self, breakpoints: Breakpoints, plans: dict[int, Plan], hits: Mapping[int, int]) -> None:
         by_place, uncredited = defaultdict[int, dict[int, list[int]]](dict), []
-        for block, position in breakpoints.drain().items():
+        for block, position in hits.items():
             self._chances_used[block] += 1
             program, step = SharedMemory.place(position)
             if program not in plans:
@@ -108,7 +108,7 @@ class Feedback:
         for program, by_operation in by_place.items():
             plan = plans[program]
             for operation in sorted(by_operation)[-_MOST_ENTRIES:]:
-                forms = _cut_after(plan.case.ops, operation)
+                forms = cut_after(plan.case.ops, operation)
                 self._claims.append(_Claim(by_operation[operation][-MAX_BLOCKS:], forms, plan.compiles))
         breakpoints.report_again(uncredited)
 
@@ -141,7 +141,7 @@ class Feedback:
         return tried
 
 
-def _cut_after(ops: Sequence[Op], operation: int) -> list[Sequence[Op]]:
+def cut_after(ops: Sequence[Op], operation: int) -> list[Sequence[Op]]:
     """An entry is cut to what reaches its blocks, so that its mutants stay near them."""
     whole = list(ops[: operation + 1])
     related = related_to(whole, names_in(whole[-1])) if operation < len(ops) else whole

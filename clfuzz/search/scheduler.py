@@ -62,6 +62,7 @@ class Scheduler:
         seconds = self._clock() - began
         counts.seconds += seconds
         if plan:
+            plan.source = source.name
             counts.operations_drawn += plan.attempts
             for reason in plan.refusals:
                 counts.operations_refused[reason] = counts.operations_refused.get(reason, 0) + 1

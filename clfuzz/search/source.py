@@ -47,6 +47,7 @@ class Plan(Struct):
     checked_bytes: int = 0  # of large buffers
     new_kernel: bool = False  # it is the first to launch a generated kernel
     fragments: int = 0  # of that, if it is a random one
+    source: str = ""  # the name of the one that made it
 
 
 class Source(ABC):

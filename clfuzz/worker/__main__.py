@@ -1,6 +1,7 @@
 """python -m clfuzz.worker LIBRARY zygote|direct FD...; runner/process.py starts it."""
 
 import ctypes
+import os
 import sys
 
 
@@ -8,7 +9,8 @@ def main() -> None:
     library, mode, *descriptors = sys.argv[1:]
     # Before numpy, which may bring an older libstdc++ than the driver needs. This does not start the driver.
     try:
-        ctypes.CDLL(library)
+        for path in (library, *os.environ.get("CLFUZZ_PLUG_INS", "").splitlines()):
+            ctypes.CDLL(path)
     except OSError as error:
         sys.exit(str(error))
 

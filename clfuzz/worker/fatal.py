@@ -10,6 +10,9 @@ import os
 import signal
 import threading
 from collections.abc import Callable
+from pathlib import Path
+
+from clfuzz.coverage import counters
 
 BACKTRACE = b"\n@backtrace\n"  # then hexadecimal addresses, a line each; then MAPS
 MAPS = b"@maps\n"  # then /proc/self/maps
@@ -33,6 +36,7 @@ class _Stack(ctypes.Structure):
 def report_fatal_signals(fd: int) -> None:
     frames, chunk = (ctypes.c_size_t * _DEPTH)(), memoryview(bytearray(1 << 16))
     backtrace, set_handler, resend = getattr(_libc, "backtrace", None), _libc.signal, _libc["raise"]
+    counted = os.environ.get(counters.VARIABLE, "")
 
     @ctypes.CFUNCTYPE(None, ctypes.c_int)  # type: ignore[untyped-decorator]
     def on_signal(number: int) -> None:
@@ -45,7 +49,14 @@ def report_fatal_signals(fd: int) -> None:
         while length := os.readv(maps, [chunk]):
             os.write(fd, chunk[:length])
         os.write(fd, END)
+        if counted:
+            counters.write_counters(Path(counted))
         resend(number)
+
+    @ctypes.CFUNCTYPE(None, ctypes.c_int)  # type: ignore[untyped-decorator]
+    def on_last_request(number: int) -> None:
+        counters.write_counters(Path(counted))
+        resend(signal.SIGKILL)
 
     @ctypes.CFUNCTYPE(None, ctypes.c_int)  # type: ignore[untyped-decorator]
     def on_question(number: int) -> None:
@@ -61,13 +72,15 @@ def report_fatal_signals(fd: int) -> None:
         set_handler(number, on_signal)
     for question in WHERE_ARE_YOU:
         set_handler(question, on_question)
+    if counted:
+        set_handler(counters.WRITE_AND_END, on_last_request)
     faulthandler.enable(fd, all_threads=False)
     for swallowed in (signal.SIGABRT, signal.SIGSYS):
         _actions[swallowed] = ctypes.create_string_buffer(256)  # room for a struct sigaction
         _libc.sigaction(swallowed, None, _actions[swallowed])
     stack = ctypes.create_string_buffer(1 << 18)  # faulthandler's own is too small to run Python on
     _libc.sigaltstack(ctypes.byref(_Stack(ctypes.addressof(stack), 0, len(stack))), None)
-    _kept.extend((on_signal, on_question, stack))
+    _kept.extend((on_signal, on_last_request, on_question, stack))
 
 
 def reclaim_signals() -> None:

@@ -9,13 +9,13 @@ import subprocess
 from pathlib import Path
 
 
-def build(folder: Path) -> Path:
+def build(folder: Path, *more_flags: str) -> Path:
     """Compile the driver into `folder`, with symbols, so that backtraces name the faults."""
     library = folder / "libplanted.so"
     sources = sorted(Path(__file__).parent.glob("*.c"))
     flags = ["-O1", "-g", "-Wall", "-Wextra", "-shared", "-fPIC", "-fvisibility=hidden"]
     folder.mkdir(parents=True, exist_ok=True)
-    subprocess.run(["cc", *flags, "-o", library, *sources, "-ldl"], check=True)
+    subprocess.run(["cc", *flags, *more_flags, "-o", library, *sources, "-ldl"], check=True)
     return library
 
 

@@ -15,6 +15,13 @@ class Function(NamedTuple):
     total: int
 
 
+class SourceFile(NamedTuple):
+    name: str
+    hit: int
+    total: int
+    unreached: str  # as ranges of lines
+
+
 @dataclass(frozen=True)
 class Module:
     target: str
@@ -23,6 +30,7 @@ class Module:
     hit: int
     total: int
     functions: Sequence[Function]  # by name; none without symbols
+    files: Sequence[SourceFile] = ()  # none without debug information
 
     @property
     def never(self) -> list[Function]:
