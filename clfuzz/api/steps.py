@@ -81,7 +81,7 @@ class Store(_Step):
 
     at: Pointer
     size: int
-    seed: int
+    seed: int | bytes
     rows: Rows | None = None
 
 

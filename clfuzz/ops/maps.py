@@ -14,8 +14,9 @@ from clfuzz.model.state import State, Ticket
 from clfuzz.model.storage import Region
 from clfuzz.ops.base import Blocking, Command, Draft, Op
 from clfuzz.ops.buffers import draw_range, some_buffer
-from clfuzz.ops.fields import MapFlags, Name, NewName, Number, Seed, SizeOrRest
+from clfuzz.ops.fields import MapFlags, Name, NewName, Number, SizeOrRest
 from clfuzz.ops.transfers import Read, overlaps
+from clfuzz.ops.values import Data, require_fit
 
 RULE = "Mapping Buffer Objects"
 _FLAGS = (cl.MAP_READ, cl.MAP_WRITE, cl.MAP_READ | cl.MAP_WRITE, cl.MAP_INVALIDATE)
@@ -152,7 +153,7 @@ class Store(Op, frozen=True):
     mapping: Name
     offset: Number = 0
     size: SizeOrRest = None
-    data: Seed = 1
+    data: Data = 1
 
     def apply(self, state: State) -> None:
         mapping = state.get(self.mapping, Mapping)
@@ -168,6 +169,7 @@ class Store(Op, frozen=True):
             )
         if not mapping.command & state.order.done:
             raise Unawaited(f"nothing has waited for the map {self.mapping} to end", mapping.command)
+        require_fit(self.data, whole.size if mapping.rows else size)
 
         script = state.script
         if isinstance(memory, ImageObject):

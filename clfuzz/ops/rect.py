@@ -11,9 +11,10 @@ from clfuzz.model.state import State
 from clfuzz.model.storage import Region
 from clfuzz.ops.base import Command, Draft, Op, Transfer, draw_host
 from clfuzz.ops.buffers import some_buffer
-from clfuzz.ops.fields import Extent, Name, Number, Origin, Seed
+from clfuzz.ops.fields import Extent, Name, Number, Origin
 from clfuzz.ops.host import read_to_host, write_from_host
 from clfuzz.ops.transfers import RULE, Copy, Read, Write, copy_contents, draw_partner, overlaps, require_apart
+from clfuzz.ops.values import Data
 
 Triple = tuple[int, int, int]
 ZERO = (0, 0, 0)
@@ -128,7 +129,7 @@ class WriteRect(_HostRect, frozen=True):
     keyword = "write_rect"
     section = "Reading, Writing and Copying Buffer Objects"
 
-    data: Seed = 1
+    data: Data = 1
 
     def apply(self, state: State) -> None:
         buffer, box, host = state.get(self.buffer, BufferObject), self.box(), self.host_box()

@@ -109,7 +109,19 @@ class HostMemory:
             kept, rounds = out.fresh(f"{name}.kept"), _QUARANTINE if step.lent and small else 1
             out.add(f"static void *{kept}[{rounds}];", f"{release}(set_aside({block}, {kept}, {rounds}));")
 
+    def _store_bytes(self, step: Store, data: bytes) -> None:
+        out, text = self._out, c_syntax.byte_string(data)
+        if step.rows is None:
+            out.add(f"tile({out.pointer(step.at)}, {step.size}, {text}, {len(data)});")
+            return
+        loop, row = each_row(out, out.pointer(step.at), step.rows)
+        byte = f"((cl_uchar *){row})[at] = {text}[(row * {step.size} + at) % {len(data)}];"
+        out.add(loop, f"    for (size_t at = 0; at < {step.size}; at++) {byte}")
+
     def store(self, step: Store) -> None:
+        if isinstance(step.seed, bytes):
+            self._store_bytes(step, step.seed)
+            return
         out, copy, data = self._out, _copier(step.size), seeded(step.seed)
         if step.rows is None:
             out.add(f"{copy}({out.pointer(step.at)}, {data}, {step.size});")
