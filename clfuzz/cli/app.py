@@ -8,7 +8,7 @@ import typer
 
 import clfuzz
 from clfuzz.campaign.settings import CampaignError
-from clfuzz.cli import campaigns, coverage, findings, reproduce, verdicts
+from clfuzz.cli import campaigns, coverage, findings, recording, reproduce, verdicts
 from clfuzz.cli import options as o
 from clfuzz.cli.options import Exit, say
 from clfuzz.commands.focus import BadFocus
@@ -99,6 +99,7 @@ for _name, _command in {
     "merge": campaigns.merge,
 }.items():
     app.command(_name)(_command)  # type: ignore[type-var]
+app.command("record", context_settings=recording.SETTINGS)(recording.record)
 app.add_typer(corpus, name="corpus")
 
 

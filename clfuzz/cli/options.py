@@ -38,27 +38,28 @@ def duration(text: str) -> float:
     return seconds
 
 
-def _memory(text: str) -> int:
+def size(text: str, option: str, *, least: int) -> int:
+    """`least` counts MiB."""
     # A limit is no place to insist on the difference between GB and GiB.
     spelled_out = re.sub(r"(?<=\d)([kmg])b?$", r"\1ib", text.lower().replace(" ", ""))
     fraction = re.fullmatch(r"(\d+\.\d+)([kmg]ib)", spelled_out)
     try:
-        size = (
+        found = (
             int(float(fraction[1]) * parse_number(f"1{fraction[2]}"))
             if fraction
             else parse_number(spelled_out)
         )
     except ValueError:
         raise typer.BadParameter(
-            f"{text!r} is not a size such as 512MiB or 2GiB", param_hint="--max-memory"
+            f"{text!r} is not a size such as 512MiB or 2GiB", param_hint=option
         ) from None
-    if size < 16 * MIB:
-        raise typer.BadParameter("it must be at least 16MiB", param_hint="--max-memory")
-    return size
+    if found < least * MIB:
+        raise typer.BadParameter(f"it must be at least {least}MiB", param_hint=option)
+    return found
 
 
 def limits(max_memory: str, timeout: str, heap_check: bool) -> Options:
-    return Options(_memory(max_memory), duration(timeout), heap_check)
+    return Options(size(max_memory, "--max-memory", least=16), duration(timeout), heap_check)
 
 
 def settings_in(env: list[str] | None) -> list[tuple[str, str]]:

@@ -1,8 +1,10 @@
-"""The command that judges a program."""
+"""The command that judges a program or a trace, and how a verdict is told."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 from msgspec import structs
@@ -10,9 +12,14 @@ from msgspec import structs
 from clfuzz.cli import NO_VERDICT
 from clfuzz.cli import options as o
 from clfuzz.cli.options import Exit, say
+from clfuzz.commands import record
+from clfuzz.commands.record import TraceVerdict
 from clfuzz.commands.run import Verdict, check
 from clfuzz.program import text
-from clfuzz.runner.target import Target, TargetError
+from clfuzz.record import trace
+from clfuzz.record.trace import Trace
+from clfuzz.runner.target import Options, Target, TargetError
+from clfuzz.stored import Unreadable
 from clfuzz.targets import discovery
 
 _EXIT_CODES = {"pass": 0, "driver-fault": 1, "undefined": 3, "no-verdict": NO_VERDICT}
@@ -22,6 +29,7 @@ _HEADINGS = {
     "undefined": "The program is undefined, so it was not run and the driver is not to blame",
     "no-verdict": "It cannot be judged",
 }
+_TRACE_HEADINGS = _HEADINGS | {"undefined": "The application is at fault, and the driver is not to blame"}
 _KERNEL = """is a kernel, and clfuzz needs a program that launches it, such as:
   clfuzz 1
   k = kernel file="{name}"
@@ -31,8 +39,7 @@ _KERNEL = """is a kernel, and clfuzz needs a program that launches it, such as:
   read a
 Save that as case.clp beside it, and type: clfuzz run case.clp"""
 _HOST_CODE = (
-    "is host code, which clfuzz does not read. Write its OpenCL calls as a program (docs/programs.md), with "
-    'k = kernel file="KERNEL.cl" for its kernel, and type: clfuzz run PROGRAM.clp. '
+    "is host code, which clfuzz does not read. Build it, and type: clfuzz record -- ./APPLICATION. "
     "For a finding's repro.c, type: clfuzz reproduce ID"
 )
 _ADVICE = {".cl": _KERNEL, **dict.fromkeys((".c", ".cc", ".cpp", ".cxx", ".py"), _HOST_CODE)}
@@ -65,11 +72,13 @@ def _only_target(variables: list[tuple[str, str]]) -> Target:
     return installed[0]
 
 
-class _Teller:
-    def __init__(self, file: Path, *, as_json: bool) -> None:
+class Teller:
+    """Of the verdict on a program's `file`, or without one on a trace."""
+
+    def __init__(self, file: Path | None, *, as_json: bool) -> None:
         self._file, self._as_json = file, as_json
         self._told: Verdict | None = None
-        self._due = 0.0
+        self._due = 0.0 if file else time.monotonic() + _PROGRESS_EVERY
 
     def announce(self, verdict: Verdict) -> None:
         self._told = verdict
@@ -77,8 +86,8 @@ class _Teller:
             return
         place = f"{self._file}:{verdict.line}: " if verdict.line else ""
         was_run = bool(verdict.remarks)  # some faults are sought only once the driver's result differs
-        heading = _HEADINGS[verdict.result].replace("it was not run and " * was_run, "")
-        say(f"{heading}.\n{place}{verdict.message}")
+        heading = (_HEADINGS if self._file else _TRACE_HEADINGS)[verdict.result]
+        say(f"{heading.replace('it was not run and ' * was_run, '')}.\n{place}{verdict.message}")
         if verdict.rule:
             say(f"The rule: {verdict.rule}.")
         for remark in verdict.remarks:
@@ -92,21 +101,53 @@ class _Teller:
     def progress(self, said: str) -> None:
         if time.monotonic() >= self._due:
             self._due = time.monotonic() + _PROGRESS_EVERY
-            o.warn(f"minimizing: {said}")
+            o.warn(said)
 
-    def conclude(self, verdict: Verdict) -> None:
+    def conclude(self, verdict: Verdict) -> NoReturn:
         if self._as_json:
             o.say_json(verdict)
         elif self._told is None:
             self.announce(verdict)
         elif verdict.finding:
             say(f"It is minimized and saved as {verdict.finding}; see `clfuzz show {verdict.finding}`.")
+            for remark in verdict.remarks[len(self._told.remarks) :]:
+                say(f"- {remark}")
         elif later := verdict.message.removeprefix(self._told.message):
             say(later.strip())
+        raise Exit(_EXIT_CODES[verdict.result])
+
+
+@contextmanager
+def refusing(*, as_json: bool) -> Iterator[None]:
+    """Bad input is told in JSON too."""
+    try:
+        yield
+    except (text.ProgramError, discovery.BadTarget, typer.BadParameter, Unreadable, Exit) as error:
+        message = getattr(error, "message", None) or str(error)
+        if as_json:
+            o.say_json({"result": "refused", "message": message, "line": getattr(error, "line", 0) or None})
+        raise Exit(2, message) if isinstance(error, Unreadable) else error from None
+
+
+def judge_trace(
+    recorded: Trace, target: Target | None, options: Options, out: Path, teller: Teller
+) -> TraceVerdict:
+    try:
+        return record.judge(
+            recorded, target, options, out=out, announce=teller.announce, progress=teller.progress
+        )
+    except (TargetError, MemoryError) as error:
+        message = str(error) or "clfuzz has run out of memory for the trace's data; try a lower --max-memory"
+        return structs.replace(record.unjudged(recorded), message=message)
 
 
 def run_program(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A program; see docs/programs.md.")],
+    file: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FILE_OR_TRACE", help="A program (docs/programs.md), or what `record` has left."
+        ),
+    ],
     icd: o.Icd = None,
     device: o.Device = None,
     env: o.Env = None,
@@ -120,28 +161,29 @@ def run_program(
     out: o.Out = o.HERE,
 ) -> None:
     """Is it my bug or the driver's? Exits 0 if all is well, 1 for the driver, 3 for the program."""
-    teller = _Teller(file, as_json=as_json)
+    teller = Teller(None if file.is_dir() else file, as_json=as_json)
     try:
-        program, variables = _load(file), o.settings_in(env)
-        options = o.limits(max_memory, timeout, heap_check)
-        target = (
-            _only_target(variables) if icd is device is None else discovery.resolve(icd, device, variables)
-        )
-        verdict = check(
-            program,
-            target,
-            options,
-            out=out,
-            trust_kernel=trust_kernel,
-            announce=teller.announce,
-            progress=teller.progress,
-        )
-    except (text.ProgramError, discovery.BadTarget, typer.BadParameter, Exit) as error:
-        if as_json:
-            message = getattr(error, "message", None) or str(error)
-            o.say_json({"result": "refused", "message": message, "line": getattr(error, "line", 0) or None})
-        raise
+        with refusing(as_json=as_json):
+            loaded, variables = trace.load(file) if file.is_dir() else _load(file), o.settings_in(env)
+            options = o.limits(max_memory, timeout, heap_check)
+            named = None if icd is device is None else discovery.resolve(icd, device, variables)
+            if isinstance(loaded, Trace):
+                target = named or record.recorded_target(loaded)
+                verdict: Verdict = judge_trace(
+                    loaded, target and discovery.with_env(target, variables), options, out, teller
+                )
+            else:
+                verdict = check(
+                    loaded,
+                    named or _only_target(variables),
+                    options,
+                    out=out,
+                    trust_kernel=trust_kernel,
+                    announce=teller.announce,
+                    progress=teller.progress,
+                )
     except TargetError as error:
+        if isinstance(error, discovery.BadTarget):
+            raise
         verdict = Verdict(result="no-verdict", message=str(error))
     teller.conclude(verdict)
-    raise Exit(_EXIT_CODES[verdict.result])

@@ -1,13 +1,9 @@
 """Is it my bug or the driver's? The verdict on one program."""
 
-import os
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from msgspec import structs
-
-from clfuzz.findings.store import Store
 from clfuzz.judge import keeping
 from clfuzz.judge.hearing import Hearing
 from clfuzz.judge.verdict import Verdict as Verdict
@@ -17,7 +13,6 @@ from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import Options, Target
 from clfuzz.targets import probes
 from clfuzz.targets.probes import ProbedTarget
-from clfuzz.triage.pipeline import DeviceTrouble
 
 MINIMIZE_SECONDS = 120
 
@@ -48,20 +43,5 @@ def check(
         except MemoryError:
             message = "clfuzz has run out of memory for the program's data; see `ulimit -v`"
             verdict = Verdict(result="no-verdict", message=message)
-        library, device = os.path.realpath(target.library), probed.profile.device.name
-        announce(
-            verdict := structs.replace(
-                verdict, driver=target.label, library=library, build=target.build, device=device
-            )
-        )
-        if out is None or not hearing.evidence:
-            return verdict
-        try:
-            return structs.replace(
-                verdict, finding=keeping.save(Store(out), hearing, MINIMIZE_SECONDS, progress).id
-            )
-        except (keeping.NotSaved, DeviceTrouble, OSError, MemoryError) as error:
-            why = error.strerror if isinstance(error, OSError) else str(error) or "memory ran out"
-            return structs.replace(
-                verdict, message=f"{verdict.message}\nit could not be saved in {out}: {why}"
-            )
+        announce(verdict := keeping.signed(verdict, probed))
+        return keeping.kept(verdict, out, hearing, MINIMIZE_SECONDS, progress) if out else verdict

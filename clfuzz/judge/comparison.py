@@ -28,6 +28,12 @@ class Soft(Struct):
     mask: Mask
     leeway: tuple[Leeway, ...]
 
+    def is_far_from(self, actual: Bytes) -> bool:
+        """By more than rounding explains: a hundred tolerances for a float, and one for any other byte."""
+        leeway = [(structs.replace(each, share=each.share * GROSS), firsts) for each, firsts in self.leeway]
+        wrong = differences(self.wanted, actual, leeway, self.mask * np.uint8(0xFF)) != 0
+        return bool((np.abs(self.wanted[wrong].astype(np.int16) - actual[wrong]) > 1).any())
+
     def table(self, actual: Bytes, heads: tuple[str, str]) -> str:
         """Empty if `actual` is as wanted."""
         wrong = np.flatnonzero(differences(self.wanted, actual, self.leeway, self.mask * np.uint8(0xFF)))
@@ -44,8 +50,8 @@ class Comparison:
 
     def __init__(self, case: Case, oracle: Oracle | None) -> None:
         self.compared, self.tolerances = 0, set[str]()
-        self._left_out = Counter[tuple[str, str]]()  # bytes, by the object and the reason
-        self._soft: list[Soft] = []
+        self.left_out = Counter[tuple[str, str]]()  # bytes, by the object and the reason
+        self.soft: list[Soft] = []
         self.unknown: tuple[str, int] | None = None  # why clfuzz could not compare a read, and its operation
         for expectation in case.script.expectations:
             if expectation.source:
@@ -66,14 +72,14 @@ class Comparison:
         known = size if expectation.known is None else int(np.count_nonzero(expectation.known))
         if not doubts or plane is None:
             self.compared += known
-            self._left_out[name, _NO_VALUE] += size - known
+            self.left_out[name, _NO_VALUE] += size - known
             return
         wanted, is_stated = expectation.data, expectation.foreseen is not None
         foreseen = wanted if expectation.foreseen is None else expectation.foreseen
         binding = np.full(size, 0xFF, np.uint8) if expectation.known is None else expectation.known.copy()
         binding[plane != 0] = 0
         self.compared += int(np.count_nonzero(binding))
-        self._left_out[name, _NO_VALUE] += int(np.count_nonzero((binding | plane) == 0))
+        self.left_out[name, _NO_VALUE] += int(np.count_nonzero((binding | plane) == 0))
         stated_leeway, expectation.data = expectation.leeway, wanted.copy()
         for doubt, mask in doubts:
             leeway = (
@@ -83,13 +89,13 @@ class Comparison:
             )
             mask = widened(leeway[0][1], leeway[0][0].size) if leeway and not is_stated else mask
             if not (doubt.has_value or is_stated):
-                self._left_out[name, doubt.why] += int(np.count_nonzero(mask))
+                self.left_out[name, doubt.why] += int(np.count_nonzero(mask))
                 self.unknown = self.unknown or (
                     (doubt.why, expectation.operation) if doubt.kind == "unknown" else None
                 )
                 continue
             soft = Soft(expectation, doubt, wanted, mask, stated_leeway or tuple(leeway))
-            self._soft.append(soft)
+            self.soft.append(soft)
             self.compared += int(np.count_nonzero(mask))
             self.tolerances.update(
                 f"{each.type}s within {each.share:g}" for each, _ in soft.leeway if each.share
@@ -112,7 +118,7 @@ class Comparison:
 
     def mismatch(self) -> tuple[str, int] | None:
         """After a run that has passed: what differs though it may, and at which operation."""
-        for soft in self._soft:
+        for soft in self.soft:
             expectation = soft.expectation
             assert expectation.seen is not None
             head = "references" if expectation.foreseen is None else "expected"
@@ -128,6 +134,6 @@ class Comparison:
                 + f" ({within} of their value, or of the typical one)" * bool(within)
             )
         else:
-            yield "nothing was compared" + "; add a read of the results" * (not +self._left_out)
-        for (name, why), count in (+self._left_out).items():
+            yield "nothing was compared" + "; add a read of the results" * (not +self.left_out)
+        for (name, why), count in (+self.left_out).items():
             yield f"{count} bytes of {name} were not compared: {why}"

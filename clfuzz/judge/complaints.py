@@ -12,7 +12,7 @@ from clfuzz.ops.own_launch import OwnLaunch
 BOUNDS = (
     "C99 6.5.6, which OpenCL C keeps: an access outside the object that a pointer points into is undefined"
 )
-_RACES = "Memory Ordering Rules: a data race is undefined"
+RACES = "Memory Ordering Rules: a data race is undefined"
 _BARRIERS = "OpenCL C, Synchronization Functions: all work-items of a work-group must reach each barrier, equally often"
 _COPIES = "OpenCL C, Async Copies: all work-items of a work-group must make the same copy, and wait for it"
 _ALIGNMENT = "OpenCL C, Alignment of Types: a pointer must be aligned to the size of what it points to"
@@ -139,7 +139,7 @@ def _explain(launch: OwnLaunch, first: Report, who: str) -> tuple[str, str, str]
         is_peek = "atom" in first.text and re.search(
             r"= load volatile|= load .*cmpxchg|cmpxchg.*= load ", first.text, re.S
         )
-        return *_race(launch, first), _RACES * (not is_peek)
+        return *_race(launch, first), RACES * (not is_peek)
     if head.startswith("Work-group divergence") and "barrier" in head:
         count = re.search(r"Only (\d+) out of (\d+)", first.text)
         if not count:

@@ -1,6 +1,6 @@
 """What can be said of bytes that a program's own kernel has written, where the model does not know them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 import numpy as np
@@ -42,19 +42,40 @@ class Doubts:
     """Numbers them, so that each byte of the model needs only one more."""
 
     def __init__(self) -> None:
-        self._all = [Doubt("free"), Doubt("unknown", "they come from bytes that are not known exactly")]
+        self._all = {UNFOLLOWED: Doubt("unknown", "they come from bytes that are not known exactly")}
+        self._numbers = {self._all[UNFOLLOWED]: UNFOLLOWED}
+        self._spare = list(range(FIRST - 1, UNFOLLOWED, -1))
 
     def number(self, doubt: Doubt) -> int:
-        if doubt not in self._all[1:] and len(self._all) < FIRST:
-            self._all.append(doubt)
-        return self._all.index(doubt, 1) if doubt in self._all[1:] else UNFOLLOWED
+        if doubt not in self._numbers and self._spare:
+            self._numbers[doubt] = number = self._spare.pop()
+            self._all[number] = doubt
+        return self._numbers.get(doubt, UNFOLLOWED)
+
+    @property
+    def is_crowded(self) -> bool:
+        return len(self._spare) < FIRST // 4
+
+    @property
+    def faults(self) -> list[Fault]:
+        return [doubt.fault for doubt in self._numbers if doubt.fault]
+
+    def keep_only(self, planes: Iterable[Bytes | None]) -> None:
+        """The numbers that are in none of these are given out again."""
+        is_used = np.arange(2 * FIRST) <= UNFOLLOWED
+        for plane in planes:
+            is_used[[] if plane is None else plane] = True
+        self._spare = np.flatnonzero(~(is_used[:FIRST] | is_used[FIRST:])).tolist()
+        self._numbers = {
+            doubt: number for doubt, number in self._numbers.items() if number not in self._spare
+        }
 
     def among(self, plane: Bytes | None) -> Iterator[tuple[Doubt, Mask]]:
         if plane is not None and plane.any():
             numbers, is_there = plane & (FIRST - 1), np.zeros(FIRST, np.bool_)
             is_there[numbers] = True
             yield from (
-                (self._all[number], numbers == number) for number in np.flatnonzero(is_there) if number
+                (self._all[int(number)], numbers == number) for number in np.flatnonzero(is_there) if number
             )
 
 

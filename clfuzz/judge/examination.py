@@ -1,6 +1,6 @@
 """All the runs of one launch on the references, and what follows from them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from msgspec import Struct, structs
@@ -34,6 +34,7 @@ class Record(Struct):
         None  # Oclgrind's run, until its arithmetic has been checked
     )
     is_brief: bool = False  # even Oclgrind ran all of it
+    is_declined: bool = False  # nothing is known of its results
 
 
 class Bench(Struct):
@@ -44,6 +45,7 @@ class Bench(Struct):
     doubts: Doubts
     trusting: bool  # what Oclgrind finds, or cannot check, counts for nothing
     gives_up_early: bool = False  # on a launch that no driver could be blamed for
+    pardons: Callable[[OwnLaunch, Variant, Fault], bool] | None = None  # such a fault is only a reservation
 
 
 def _shown(sides: Sequence[int]) -> str:
@@ -56,9 +58,11 @@ class Examination:
     def __init__(self, bench: Bench, launch: OwnLaunch) -> None:
         self._bench, self._launch, self._kernel, self._record = bench, launch, launch.kernel, Record()
         self._is_sure = launch.is_whole  # else a fault may come of what had to be made up
+        self.unchecked = ""  # why Oclgrind could run nothing of it
 
     def declined(self, why: str) -> Record:
         self._reserve(why)
+        self._record.is_declined = True
         launch, number = self._launch, self._bench.doubts.number(Doubt("unknown", why))
         self._record.results = [
             Result(
@@ -82,6 +86,7 @@ class Examination:
         found = self._audit(variant)
         regrouped = {each: self._audit(structs.replace(variant, local=each)) for each in other_groups}
         if not (found.run or self._bench.trusting):
+            self.unchecked = found.limit
             self._reserve(f"the kernel itself was not checked: {found.limit}")
         votes, failures = self._votes(variant, found)
         problems = [found.limit] * bool(self._bench.panel.simulator() and (found.is_sample or not found.run))
@@ -94,7 +99,7 @@ class Examination:
                 )
             return self.declined("; ".join(problems) or "no other driver is installed to compare with")
         if not whole and (fault := variations.beyond_bounds(launch, base)):
-            self._accuse(fault)
+            self._accuse(fault, variant)
         if len(votes) < 2:
             lack = "; ".join(problems) or "no other is installed (`make drivers` installs some)"
             self._reserve(f"two independent implementations are needed, but {lack}")
@@ -110,23 +115,20 @@ class Examination:
             raise Unsupported(fault.problem)
         self._record.reservations.append(structs.replace(fault, rule=""))
 
-    def _accuse(self, fault: Fault) -> None:
+    def _accuse(self, fault: Fault, variant: Variant) -> None:
         if self._bench.trusting:
             return
-        if fault.rule and self._is_sure:
+        pardons = self._bench.pardons
+        if fault.rule and self._is_sure and not (pardons and pardons(self._launch, variant, fault)):
             raise Faulty(fault)
         self._reserve(fault)
 
     def _contents(self) -> tuple["np.ndarray", ...]:
-        """With zeros where there is no value."""
-        contents = tuple(operand.data.copy() for operand in self._launch.operands)
-        for operand, data in zip(self._launch.operands, contents, strict=True):
-            for doubt, mask in variations.blanks_of(operand, self._bench.doubts):
-                data[mask] = 0
-                self._is_sure &= (
-                    doubt in (None, PADDING) or bool(doubt and doubt.fault) or not self._launch.reads(operand)
-                )
-        return contents
+        launch, doubts = self._launch, self._bench.doubts
+        for operand in filter(launch.reads, launch.operands):
+            for doubt, _ in variations.blanks_of(operand, doubts):
+                self._is_sure &= doubt in (None, PADDING) or bool(doubt and doubt.fault)
+        return tuple(variations.zeroed(operand, doubts) for operand in launch.operands)
 
     def _audit(self, variant: Variant) -> Audit:
         found, advice = audit(self._bench.panel, self._launch, variant), ""
@@ -135,7 +137,7 @@ class Examination:
                 f"That is in groups of {_shown(variant.local)}, which the driver may choose: give local=. "
             )
         for fault in found.faults:
-            self._accuse(structs.replace(fault, advice=(advice + fault.advice).strip()))
+            self._accuse(structs.replace(fault, advice=(advice + fault.advice).strip()), variant)
         if found.run and not found.faults:
             limit = f", but {found.limit}" * bool(found.limit)
             self._record.remarks.append(f"Oclgrind finds no fault in {self._kernel.name}{limit}")
@@ -178,7 +180,7 @@ class Examination:
             )
             self._compare_groups(prediction, base, run)
         for warning in kernel.warnings:
-            self._accuse(Fault(f"clang warns: {warning.text}", "", kernel.source, warning.line))
+            self._accuse(Fault(f"clang warns: {warning.text}", "", kernel.source, warning.line), base.variant)
         if "restrict" in kernel.source and any(
             launch.writes(each) and each.params[1:] for each in launch.operands
         ):

@@ -64,10 +64,19 @@ class Hearing:
     """After a verdict against the driver, `evidence` is set."""
 
     def __init__(
-        self, stack: ExitStack, runner: Runner, probed: ProbedTarget, program: Program, *, trusting: bool
+        self,
+        stack: ExitStack | Panel,
+        runner: Runner,
+        probed: ProbedTarget,
+        program: Program,
+        *,
+        trusting: bool,
     ) -> None:
+        """The references are started on the stack, unless a panel of them is given."""
         self.runner, self.probed, self._program = runner, probed, program
-        self._panel = Panel(stack, probed.options, probed.profile.device)
+        self._panel = (
+            stack if isinstance(stack, Panel) else Panel(stack, probed.options, probed.profile.device)
+        )
         self.evidence: Evidence | None = None
         self.oracle: Oracle | None = None
         goes_by_expects = trusting and any(isinstance(op, Expect) for op in program.ops)

@@ -3,27 +3,35 @@
 One with a kernel of its own is minimized against the references, and then frozen.
 """
 
+import os
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from msgspec import structs
 
 from clfuzz.findings.record import Finding
 from clfuzz.findings.store import Store
 from clfuzz.judge.freezing import frozen_forms, thawed
 from clfuzz.judge.hearing import Evidence, Hearing, own_kernels
+from clfuzz.judge.verdict import Verdict
 from clfuzz.minimize import Minimized, minimizing
 from clfuzz.model.errors import Rejected
 from clfuzz.ops.base import Op
 from clfuzz.program import text
 from clfuzz.program.simulate import Case
 from clfuzz.targets import discovery
+from clfuzz.targets.probes import ProbedTarget
 from clfuzz.triage import filing, polish
-from clfuzz.triage.pipeline import Triage
+from clfuzz.triage.pipeline import DeviceTrouble, Triage
 from clfuzz.triage.reduce import Reduced, measure
 from clfuzz.triage.sighting import sight
 from clfuzz.triage.trial import Trial
 from clfuzz.triage.work import see_through
 
 Progress = Callable[[str], None]
+AnyVerdict = TypeVar("AnyVerdict", bound=Verdict)
 
 
 class NotSaved(Exception):
@@ -124,3 +132,22 @@ def save(store: Store, hearing: Hearing, seconds: float, progress: Progress, sav
         see_through(polish.verify_reproducer(store, probed, finding))
         see_through(polish.compare_drivers(store, probed, [finding]))
     return finding
+
+
+def signed(verdict: AnyVerdict, probed: ProbedTarget) -> AnyVerdict:
+    """With the driver that it is about."""
+    target, device = probed.target, probed.profile.device.name
+    library = os.path.realpath(target.library)
+    return structs.replace(verdict, driver=target.label, library=library, build=target.build, device=device)
+
+
+def kept(verdict: AnyVerdict, out: Path, hearing: Hearing, seconds: float, progress: Progress) -> AnyVerdict:
+    """With its finding if the driver is at fault, or else with why that could not be saved."""
+    if not hearing.evidence:
+        return verdict
+    try:
+        finding = save(Store(out), hearing, seconds, lambda said: progress(f"minimizing: {said}"))
+    except (NotSaved, DeviceTrouble, OSError, MemoryError) as error:
+        why = error.strerror if isinstance(error, OSError) else str(error) or "memory ran out"
+        return structs.replace(verdict, message=f"{verdict.message}\nit could not be saved in {out}: {why}")
+    return structs.replace(verdict, finding=finding.id)

@@ -98,9 +98,9 @@ class Prediction:
         self.weaken(run.problem)
         return {} if run.problem else self.differing(run)
 
-    def results(self) -> list[Result | None]:
+    def results(self, *, nudging: bool = True) -> list[Result | None]:
         touchy, disputes = (
-            self._touchy(),
+            self._touchy() if nudging else {},
             [self.differing(run) for run in self._votes if run is not self._base],
         )
         is_majority = len(self._votes) > 2 and not any(

@@ -31,6 +31,7 @@ class Variant(Struct, frozen=True):
     local: tuple[int, ...]
     contents: tuple[Bytes, ...]  # of each operand
     guards: tuple[int, ...] = ()  # for each operand, the seed of a margin on both of its sides
+    margin: int = MARGIN
 
 
 def has_margin(launch: OwnLaunch, operand: Operand, variant: Variant) -> bool:
@@ -47,9 +48,9 @@ def _made(name: str, launch: OwnLaunch, operand: Operand, data: bytes, variant: 
             return [Buffer(f"{name}_all", len(data), data=data), made.but(buffer=f"{name}_all")]
         return [made.but(data=data)]
     if has_margin(launch, operand, variant):
-        margin = seeded(variant.guards[launch.operands.index(operand)], MARGIN).tobytes()
-        whole = Buffer(f"{name}_all", len(data) + 2 * MARGIN, data=margin + data + margin)
-        return [whole, SubBuffer(name, whole.name, MARGIN, len(data), flags)]
+        margin = seeded(variant.guards[launch.operands.index(operand)], variant.margin).tobytes()
+        whole = Buffer(f"{name}_all", len(data) + 2 * len(margin), data=margin + data + margin)
+        return [whole, SubBuffer(name, whole.name, len(margin), len(data), flags)]
     return [Buffer(name, len(data), flags, data)]
 
 

@@ -12,7 +12,7 @@ from clfuzz.judge import rewriting
 from clfuzz.judge.complaints import BOUNDS, faults_in, name_of, reports_in
 from clfuzz.judge.doubts import Doubt, Doubts
 from clfuzz.judge.references import Run
-from clfuzz.judge.staging import MARGIN, has_margin
+from clfuzz.judge.staging import has_margin
 from clfuzz.judge.verdict import Fault, Faulty
 from clfuzz.kernels.own.tree import Node
 from clfuzz.model.expectation import Mask
@@ -69,6 +69,14 @@ def blanks_of(operand: Operand, doubts: Doubts) -> list[tuple[Doubt | None, Mask
         for doubt, mask in doubts.among(operand.doubts)
         if doubt.kind in ("fault", "free", "unknown")
     ]
+
+
+def zeroed(operand: Operand, doubts: Doubts) -> Bytes:
+    """Its bytes, with zeros where there is no value."""
+    data = operand.data.copy()
+    for _, mask in blanks_of(operand, doubts):
+        data[mask] = 0
+    return data
 
 
 def _changes(base: Run, other: Run) -> Masks:
@@ -218,15 +226,19 @@ def in_arithmetic(launch: OwnLaunch, base: Run) -> Fault | None:
     return None
 
 
-def _inside(launch: OwnLaunch, run: Run) -> Iterator[Bytes]:
-    for number, output in run.outputs.items():
-        yield output[MARGIN:-MARGIN] if has_margin(launch, launch.operands[number], run.variant) else output
+def inside_margins(launch: OwnLaunch, run: Run) -> dict[int, Bytes]:
+    width = run.variant.margin
+    return {
+        number: output[width:-width] if has_margin(launch, launch.operands[number], run.variant) else output
+        for number, output in run.outputs.items()
+    }
 
 
-def _overwritten(launch: OwnLaunch, run: Run) -> Iterator[str]:
+def overwritten(launch: OwnLaunch, run: Run) -> Iterator[str]:
+    width = run.variant.margin
     for number, output in run.outputs.items():
-        operand, margin = launch.operands[number], seeded(run.variant.guards[number], MARGIN)
-        for start, part in ((-MARGIN, output[:MARGIN]), (operand.region.size, output[-MARGIN:])):
+        operand, margin = launch.operands[number], seeded(run.variant.guards[number], width)
+        for start, part in ((-width, output[:width]), (operand.region.size, output[-width:])):
             if has_margin(launch, operand, run.variant) and len(hit := np.flatnonzero(part != margin)):
                 where = f"bytes {start + hit[0]} to {start + hit[-1]} of {operand.memory.name}"
                 yield f"{launch.kernel.name} writes {where}, which has {operand.region.size} bytes"
@@ -243,12 +255,13 @@ def beyond_bounds(launch: OwnLaunch, base: Run) -> Fault | None:
         return base.by.run(launch, structs.replace(base.variant, guards=guards))
 
     def differs(run: Run) -> bool:
-        pairs = () if run.problem else zip(_inside(launch, first), _inside(launch, run), strict=True)
+        insides = (inside_margins(launch, each).values() for each in (first, run))
+        pairs = () if run.problem else zip(*insides, strict=True)
         return not all(np.array_equal(*pair) for pair in pairs)
 
     first, second = guarded(()), guarded(every)
     for run in (first, second):
-        if not run.problem and (problem := next(_overwritten(launch, run), "")):
+        if not run.problem and (problem := next(overwritten(launch, run), "")):
             return Fault(problem, BOUNDS, source)
     if first.problem or launch.kernel.freedom.order or not differs(second):
         return None

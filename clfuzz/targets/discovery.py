@@ -78,6 +78,12 @@ def _named_by_variables() -> Iterator[Path | None]:
             yield _library_in(_VENDORS / entry) if entry.endswith(".icd") else find_library(entry)
 
 
+def of_the_loader() -> list[Path]:
+    """The drivers that a loader finds here."""
+    listed = () if os.environ.get("OCL_ICD_VENDORS") else map(_library_in, sorted(_VENDORS.glob("*.icd")))
+    return list(filter(None, (*_named_by_variables(), *listed)))
+
+
 def _candidates() -> Iterator[Target]:
     spec = importlib.util.find_spec("pyopencl")
     for folder in (spec and spec.submodule_search_locations) or ():

@@ -100,7 +100,7 @@ class OwnKernel(Kernel):
                 arg.known[...] = 0
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=128)
 def own_kernel(name: str, text: str, options: str) -> OwnKernel:
     """The kernel of that name, in any letter case; with no name, the source's only kernel."""
     source = parsed(text, options)

@@ -1,0 +1,209 @@
+"""From something that looks wrong in a trace to a small program that the driver gets wrong.
+
+Nothing here blames anybody. What is cut out stands by itself, and is judged as any program is.
+"""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from msgspec import Struct
+
+from clfuzz.api.limits import MIB
+from clfuzz.findings.failure import Failure
+from clfuzz.judge.comparison import Comparison
+from clfuzz.judge.hearing import Hearing, own_kernels
+from clfuzz.judge.references import Panel
+from clfuzz.judge.verdict import Faulty, Verdict
+from clfuzz.model.errors import Rejected
+from clfuzz.ops.base import Op
+from clfuzz.ops.launch import Launch
+from clfuzz.program.simulate import salvage, simulate
+from clfuzz.program.text import Program
+from clfuzz.record import cutting
+from clfuzz.record.cutting import Cut
+from clfuzz.record.following import Follower
+from clfuzz.record.history import Entry
+from clfuzz.record.log import Site
+from clfuzz.record.oracle import TraceOracle
+from clfuzz.runner.runner import Runner
+from clfuzz.targets.probes import ProbedTarget
+
+_HEAVY = MIB  # bytes of data; with more, a cut is first tried without the application's own
+_NEAR, _ALL, _FEW = 64, 1 << 20, 8  # entries
+_MOST_ALONE = 32  # launches
+_PATIENCE = 12  # times the timeout, for one suspicion
+_HEARINGS = 3  # of one cut, since a race need not show each time
+
+Window = Sequence[Entry]
+
+
+class Result(Struct):
+    verdict: Verdict
+    hearing: Hearing
+    site: Site  # of the call at fault
+    is_exact: bool
+
+
+class _Failing(Struct):
+    window: Window
+    cut: Cut
+    failure: Failure | None  # None if a kernel of the cut is at fault
+
+
+class Pursuit:
+    def __init__(
+        self,
+        follower: Follower,
+        runner: Runner,
+        probed: ProbedTarget,
+        panel: Panel,
+        progress: Callable[[str], None],
+    ) -> None:
+        self._follower, self._runner, self._probed, self._panel = follower, runner, probed, panel
+        self._progress = progress
+        self._tried_alone = set[tuple[str, object]]()
+        self.compared = 0  # bytes, in cuts that passed
+
+    def _backwards(self) -> Iterator[Entry]:
+        return reversed(self._follower.history.entries)
+
+    def _alone(self, roots: Iterable[str]) -> Iterator[Window]:
+        """Each launch behind these roots by itself, which leaves no room for errors that add up."""
+        entries = islice(cutting.related(self._backwards(), roots), 64 * _MOST_ALONE)
+        launches = {
+            (op.kernel, op.geometry()): entry
+            for entry in entries
+            for op in entry.ops
+            if isinstance(op, Launch)
+        }
+        for key in [key for key in launches if key not in self._tried_alone][:_MOST_ALONE][::-1]:
+            self._tried_alone.add(key)
+            yield [launches[key]]
+
+    def wrong_bytes(self, root: str, *, is_certain: bool) -> Result | None:
+        """Where a snapshot is not enough, the fault may need history: of these bytes, or of any."""
+        near = cutting.windows(cutting.related(self._backwards(), [root]), 1, _NEAR if is_certain else _FEW)
+        far = chain(
+            cutting.windows(self._backwards(), _FEW, 4 * _NEAR),
+            cutting.windows(cutting.related(self._backwards(), [root]), 4 * _NEAR, _ALL),
+            cutting.windows(self._backwards(), 16 * _NEAR, _ALL),
+        )
+        return (
+            self._first(near, compares=True)
+            or self._first(self._alone([root]), compares=True, reading=True)
+            or self._first(far if is_certain else (), compares=True)
+        )
+
+    def bad_end(self, *, is_abrupt: bool) -> Result | None:
+        """For an application that has died, or given up."""
+        windows = cutting.windows(self._backwards(), 1 if is_abrupt else 4 * _NEAR, _ALL if is_abrupt else 0)
+        return self._first(
+            windows if is_abrupt else [list(islice(self._backwards(), 16 * _NEAR))[::-1]], compares=False
+        )
+
+    def stretch(self, start: int) -> Result | None:
+        """For a driver that has not run the application: the entries from there on."""
+        return self._first([list(self._follower.history.since(start))], compares=True, reading=True)
+
+    def refusal(self, entry: Entry, code: int) -> Result | Rejected | None:
+        """For a call that has failed. If the model refuses it too, its reason is given."""
+        entry.index = self._follower.history.count
+        cut = cutting.cut(self._follower, [entry])
+        try:
+            simulate(cut.ops, self._probed.limits)
+        except Rejected as rejection:
+            return rejection if (rejection.operation or 0) >= len(cut.ops) - len(entry.ops) else None
+        failing = self._failing([entry], compares=False, reading=False)
+        return self._heard(failing) if failing and failing.failure and failing.failure.code == code else None
+
+    def build(self, entry: Entry) -> Result:
+        return self._heard(_Failing([entry], Cut(list(entry.ops), is_exact=True), None))
+
+    def _first(self, windows: Iterable[Window], *, compares: bool, reading: bool = False) -> Result | None:
+        deadline = time.monotonic() + _PATIENCE * self._probed.options.timeout
+        for window in filter(None, windows):
+            if failing := self._failing(window, compares=compares, reading=reading):
+                narrow = self._narrowed(failing, compares=compares)
+                result = self._heard(narrow)
+                if result.verdict.result == "pass" and narrow is not failing:  # a race needs its rounds
+                    result = self._heard(failing)
+                if result.verdict.result != "pass":
+                    return result
+            if time.monotonic() > deadline:
+                break
+        return None
+
+    def _narrowed(self, failing: _Failing, *, compares: bool) -> _Failing:
+        while len(failing.window) > _FEW:
+            halves = (
+                self._failing(part, compares=compares, reading=compares)
+                for part in cutting.parts(failing.window)
+            )
+            if not (half := next(filter(None, halves), None)):
+                break
+            failing = half
+        return failing
+
+    def _failing(self, window: Window, *, compares: bool, reading: bool) -> _Failing | None:
+        self._progress(f"replaying calls {window[0].site.number} to {window[-1].site.number}")
+        whole = cutting.cut(self._follower, window, reading=reading)
+        for cut in (whole.seeded(), whole.tiled(), whole) if whole.weight > _HEAVY else (whole,):
+            if not (case := salvage(cut.ops, self._probed.limits, lenient=True)):
+                continue
+            cut.ops, compared = list(case.ops), 0
+            try:
+                if compares:
+                    oracle = TraceOracle(
+                        self._panel, self._probed.limits, self._probed.options.timeout, examines=False
+                    )
+                    case = simulate(cut.ops, self._probed.limits, oracle)
+                    compared = Comparison(case, oracle).compared
+            except Faulty:
+                if cut.is_exact:
+                    return _Failing(window, cut, None)
+                continue
+            except Rejected:
+                continue
+            self._runner.restart()
+            if failure := self._runner.run(case).failure:
+                return _Failing(window, cut, failure)
+            self.compared += compared * (cut is whole)
+        return None
+
+    def _heard(self, failing: _Failing) -> Result:
+        ops, window = failing.cut.ops, failing.window
+        self._progress(f"judging {len(ops)} operations that are cut from the trace")
+        hearing = Hearing(self._panel, self._runner, self._probed, self._program(ops), trusting=False)
+        for _ in range(_HEARINGS):
+            self._runner.restart()
+            if (verdict := hearing.verdict()).result != "pass":
+                break
+        failure = hearing.evidence.outcome.failure if hearing.evidence else failing.failure
+        writer = failure.difference.writer if failure and failure.difference else None
+        at = writer if writer is not None else failure.operation if failure else len(ops)
+        return Result(verdict, hearing, _site_of(ops[at : at + 1], window), failing.cut.is_exact)
+
+    def _program(self, ops: Sequence[Op]) -> Program:
+        origins = dict(own_kernels(ops))
+        known = self._follower.origins
+        return Program(
+            tuple(ops),
+            origins=tuple(
+                known[origins[at].source].origins if at in origins else () for at in range(len(ops))
+            ),
+        )
+
+
+def _site_of(ops: Sequence[Op], window: Window) -> Site:
+    """A cut's operation is the entry's, but for its data and what it waits for."""
+
+    def essence(op: Op) -> object:
+        return type(op), op.defined(), [name for name in op.used() if name not in getattr(op, "wait", ())]
+
+    for is_alike in (lambda op: any(op is each for each in ops), lambda op: essence(op) in map(essence, ops)):
+        for entry in reversed(window):
+            if any(map(is_alike, entry.ops)):
+                return entry.site
+    launches = [entry for entry in window if any(isinstance(op, Launch) for op in entry.ops)]
+    return (launches if not ops and len(launches) == 1 else window)[-1].site
