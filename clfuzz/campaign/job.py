@@ -37,7 +37,7 @@ from clfuzz.search.parents import Parents
 from clfuzz.search.scheduler import Scheduler
 from clfuzz.search.source import Plan, Source
 from clfuzz.search.sources.byte_inputs import ByteInputs, atheris_is_installed
-from clfuzz.search.sources.given import Around, Replays
+from clfuzz.search.sources.given import Around, NearTraces, Replays
 from clfuzz.search.sources.leaks import HeapWatch
 from clfuzz.search.steering import Steering
 from clfuzz.search.witnesses import Witnesses, focused_source
@@ -102,6 +102,8 @@ class Job:
             return [Replays(drafts, [small, original]), Around(drafts, [small, small, original])]
         parents = None if settings.coverage == "off" else Parents()
         sources = [Replays(drafts, self._first_programs()), *lanes.quick_sources(drafts, parents)]
+        if near := [realign(text.parse(each).ops, drafts.limits.base_align) for each in settings.near]:
+            sources.append(NearTraces(drafts, near))
         if parents is not None:
             breakpoints = self._runner.breakpoints
             self._feedback = Feedback(

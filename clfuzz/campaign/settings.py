@@ -30,6 +30,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     families: frozenset[str] = frozenset(FAMILIES) - FLAGGED
     skipped: frozenset[str] = frozenset()  # families and operations
     around: str | None = None
+    near: tuple[str, ...] = ()  # programs from traces, as text
     focus: Aim = Aim()
     stop_after: int | None = None
     fail_on_new: bool = False

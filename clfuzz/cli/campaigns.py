@@ -16,6 +16,7 @@ from clfuzz.campaign.supervisor import run_campaign
 from clfuzz.cli import CANNOT_GO_ON, NO_VERDICT, screen, signals
 from clfuzz.cli import options as o
 from clfuzz.cli.options import Exit, say
+from clfuzz.cli.recording import seeds_from
 from clfuzz.commands.focus import checked
 from clfuzz.commands.merge import merge_folders
 from clfuzz.commands.prune import prune_corpus
@@ -68,6 +69,9 @@ def fuzz(
     focus_diff: Annotated[
         Path | None, typer.Option(metavar="PATCH", help="Aim at what a patch changes.")
     ] = None,
+    trace: Annotated[
+        list[Path] | None, typer.Option(metavar="DIR", help="Also search near what this trace does.")
+    ] = None,
     stop_after: Annotated[int | None, typer.Option(min=1, help="End after so many new findings.")] = None,
     fail_on_new: Annotated[bool, _flag("--fail-on-new", "Exit 1 on a new finding or a regression.")] = False,
     invalid_calls: Annotated[bool, _flag("--invalid-calls", "Also make calls that break one rule.")] = False,
@@ -105,6 +109,7 @@ def fuzz(
         skipped=skipped,
         around=Store(out).locate(around).name if around else None,
         focus=aim,
+        near=tuple(program for folder in trace or () for program in seeds_from(folder)),
         stop_after=stop_after,
         fail_on_new=fail_on_new,
         journal=journal,

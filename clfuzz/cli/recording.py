@@ -11,8 +11,11 @@ from clfuzz.cli import verdicts
 from clfuzz.cli.options import Exit
 from clfuzz.commands import record as command
 from clfuzz.commands.record import TraceVerdict
+from clfuzz.record import seeds
 from clfuzz.record.capture import BadRequest
 from clfuzz.record.recorder import CannotRecord
+from clfuzz.record.trace import load
+from clfuzz.stored import Unreadable
 from clfuzz.targets import discovery
 
 SETTINGS = {"allow_interspersed_args": False}  # what follows the application's name is its own
@@ -58,3 +61,13 @@ def record(
                 o.say_json(verdict) if as_json else o.say(verdict.message)
                 return
     teller.conclude(verdict)
+
+
+def seeds_from(folder: Path) -> list[str]:
+    try:
+        programs = seeds.seed_programs(load(folder))
+    except Unreadable as error:
+        raise Exit(2, str(error)) from None
+    if not programs:
+        raise Exit(2, f"--trace {folder} has no call on memory to search near")
+    return programs

@@ -59,6 +59,7 @@ class Examination:
         self._bench, self._launch, self._kernel, self._record = bench, launch, launch.kernel, Record()
         self._is_sure = launch.is_whole  # else a fault may come of what had to be made up
         self.unchecked = ""  # why Oclgrind could run nothing of it
+        self.faults: list[Fault] = []  # all that Oclgrind has found, though only one is raised
 
     def declined(self, why: str) -> Record:
         self._reserve(why)
@@ -136,6 +137,7 @@ class Examination:
             advice = (
                 f"That is in groups of {_shown(variant.local)}, which the driver may choose: give local=. "
             )
+        self.faults = found.faults
         for fault in found.faults:
             self._accuse(structs.replace(fault, advice=(advice + fault.advice).strip()), variant)
         if found.run and not found.faults:

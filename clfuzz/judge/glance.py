@@ -25,9 +25,10 @@ class Glances:
         self._failed = dict[tuple[str, str, str, Reference], str]()
         self.problem = "no other driver is installed to compare with"  # of the last that gave nothing
         self.is_suspect = False  # that one crashed a reference, or wrote outside a buffer
+        self.overrun = ""
 
     def at(self, launch: OwnLaunch) -> Record | None:
-        self.is_suspect = False
+        self.is_suspect, self.overrun = False, ""
         contents = tuple(variations.zeroed(each, self._bench.doubts) for each in launch.operands)
         local, kernel = variations.group_sizes(launch, self._bench.limits)[0], launch.kernel
         variant = Variant(kernel.source, kernel.options, local, contents, (1,) * len(contents), _MARGIN)
@@ -37,7 +38,8 @@ class Glances:
                 self.problem = self._failed[key]
                 continue
             run = reference.run(launch, variant)
-            if not (problem := run.problem or next(variations.overwritten(launch, run), "")):
+            self.overrun = "" if run.problem else next(variations.overwritten(launch, run), "")
+            if not (problem := run.problem or self.overrun):
                 plain = structs.replace(variant, guards=())
                 outputs = variations.inside_margins(launch, run)
                 return Record(self._results(launch, structs.replace(run, variant=plain, outputs=outputs)))

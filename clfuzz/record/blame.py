@@ -67,7 +67,8 @@ def guilt_in(follower: Follower, call: Call, refusal: Refusal, *, is_alone: bool
     op, rejection = refusal.op, refusal.rejection
     if isinstance(rejection, Faulty) and isinstance(op, Launch) and rejection.fault.rule:
         kernel = follower.state.objects[op.kernel].kernel  # type: ignore[attr-defined]
-        problem = in_kernel(rejection.fault, follower.origins)
+        faults = (rejection.fault, *follower.state.oracle.other_faults)
+        problem = "\nAlso, ".join(in_kernel(fault, follower.origins) for fault in faults)
         return Guilt(call.site, f"in the kernel {kernel.name}, {problem}", rejection.fault.rule)
     if not isinstance(rejection, Undefined) or not rejection.rule or isinstance(rejection, Unawaited):
         return None

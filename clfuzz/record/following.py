@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 from clfuzz.api import constants as cl
 from clfuzz.api.limits import Limits
 from clfuzz.api.steps import Check, Free
-from clfuzz.judge.doubts import Doubt
+from clfuzz.judge.doubts import Doubt, Doubts
 from clfuzz.model.errors import Rejected, Unsupported
 from clfuzz.model.expectation import Expectation
 from clfuzz.model.objects import KernelObject, Mapping, MemoryObject, SvmObject
@@ -45,7 +45,7 @@ class Refusal(Struct):
 
 
 class Follower:
-    def __init__(self, limits: Limits, oracle: TraceOracle, origins: dict[str, Built]) -> None:
+    def __init__(self, limits: Limits, oracle: TraceOracle | None, origins: dict[str, Built]) -> None:
         self.origins = origins  # of each source's lines
         self.made: dict[str, Site] = {}  # the call that made each memory object and mapping
         self._room = limits.max_memory // 2  # the model has two bytes for each
@@ -53,7 +53,10 @@ class Follower:
         self.state = State(
             structs.replace(roomy, flush_blocks=False, waits_block=False), lenient=True, oracle=oracle
         )
-        self.history, self._doubts = History(limits.max_memory // 4), oracle.bench.doubts
+        self.history, self._doubts = (
+            History(limits.max_memory // 4),
+            oracle.bench.doubts if oracle else Doubts(),
+        )
         self.gaps = Counter[str]()
         self.last_written: dict[str, int] = {}  # the index of an entry, by the root
 

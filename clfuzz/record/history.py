@@ -83,7 +83,7 @@ class History:
             oldest.before = dict.fromkeys(oldest.before)
 
     def since(self, index: int) -> Iterator[Entry]:
-        return islice(self.entries, max(index - self.count + len(self.entries), 0), None)
+        return reversed(list(islice(reversed(self.entries), self.count - index)))
 
     def contents(self, index: int, roots: Iterable[str], live: Iterable[MemoryObject]) -> dict[str, Snapshot]:
         """As they were before that entry. Where that is not kept, later contents will have to do."""

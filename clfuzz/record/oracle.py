@@ -10,7 +10,7 @@ from msgspec import structs
 from clfuzz.api.limits import MIB, Limits
 from clfuzz.judge import variations
 from clfuzz.judge.audit import audit
-from clfuzz.judge.complaints import RACES
+from clfuzz.judge.complaints import BOUNDS, RACES
 from clfuzz.judge.doubts import Doubts
 from clfuzz.judge.examination import Bench, Examination, Record
 from clfuzz.judge.glance import Glances
@@ -18,13 +18,13 @@ from clfuzz.judge.numbers import numbers_of
 from clfuzz.judge.oracle import Oracle
 from clfuzz.judge.references import Panel
 from clfuzz.judge.staging import Variant
-from clfuzz.judge.verdict import Fault
+from clfuzz.judge.verdict import Fault, Faulty
 from clfuzz.model.errors import Unsupported
 from clfuzz.ops.own_launch import OwnLaunch, Result
 
 # Times the timeout, for examining each kernel once, for examining further shapes, and for all launches.
 _FOR_KERNELS, _FOR_SHAPES, _FOR_LAUNCHES = 18, 2, 60
-_LARGEST_SHAPE = 16 * MIB
+_LARGEST_SHAPE, _MOST_TOLD = 16 * MIB, 3
 # The same work, with the work-items and their groups taken in the opposite order.
 _BACKWARDS = """size_t clfuzz_local(uint d) { return get_local_size(d) - 1 - get_local_id(d); }
 size_t clfuzz_group(uint d) { return get_num_groups(d) - 1 - get_group_id(d); }
@@ -48,6 +48,7 @@ class TraceOracle(Oracle):
         self.kernels = set[tuple[str, str, str]]()  # that were examined
         self.unchecked = dict[str, str]()  # why Oclgrind did not check a kernel, by its name
         self.lost = Counter[str]()  # launches that were not followed, by the reason
+        self.other_faults: list[Fault] = []  # of the launch that was last found at fault
         self.harmless: list[Fault] = []
         self.unproven: list[Fault] = []
 
@@ -104,6 +105,9 @@ class TraceOracle(Oracle):
         self.kernels.add((kernel.source, kernel.options, kernel.name))
         try:
             record = examination.carried_out()
+        except Faulty as faulty:
+            self.other_faults = self._besides(launch, faulty.fault, examination.faults)
+            raise
         finally:
             self._seconds[account] += time.monotonic() - began
         self.launches["examined"] += 1
@@ -112,6 +116,16 @@ class TraceOracle(Oracle):
         if record.is_declined:
             raise Unsupported(f"{kernel.name}: {record.reservations[-1].problem}")
         return record
+
+    def _besides(self, launch: OwnLaunch, raised: Fault, found: list[Fault]) -> list[Fault]:
+        """An overrun is what crashes an application, so it is told even where another fault comes first."""
+        others = [
+            each for each in found if each.rule and (each.line, each.rule) != (raised.line, raised.rule)
+        ]
+        if not any(each.rule == BOUNDS and "write" in each.problem for each in (raised, *others)):
+            self._glances.at(launch)
+            others += [Fault(self._glances.overrun, BOUNDS, raised.source)] * bool(self._glances.overrun)
+        return others[-_MOST_TOLD:]
 
     def _pardons(self, launch: OwnLaunch, variant: Variant, fault: Fault) -> bool:
         if fault.rule == RACES and self._is_harmless(launch, variant, fault):

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import takewhile
 from pathlib import Path
 
+from clfuzz.coverage.blocks import Elf
 from clfuzz.record.log import Site
 from clfuzz.record.trace import Place
 
@@ -26,10 +27,15 @@ def _in_module(path: str, offsets: Sequence[int]) -> Iterator[Place]:
         ).stdout
     except OSError:
         return
+    has_symbols = (
+        b".symtab" in Elf(Path(path)).sections if said else False
+    )  # else it names the nearest export
     for block in re.split(r"(?m)^0x\w+\n", said)[1:]:
         lines = block.splitlines()
         inlined = [
-            Place(module, function.partition("(")[0].strip("?")[:200], found[0] if found else "")
+            Place(
+                module, function.partition("(")[0].strip("?")[:200] * has_symbols, found[0] if found else ""
+            )
             for function, line in zip(lines[::2], lines[1::2], strict=False)
             for found in [re.match(r"[^?].*:[1-9]\d*", line)]
         ]

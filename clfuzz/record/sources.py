@@ -10,6 +10,7 @@ from clfuzz.program.attached import Origin, without_comments
 
 MAIN = "source"
 _INCLUDE = re.compile(r"""\s*(?:#|%:|\?\?=)\s*(?:include\w*|import|embed)\b\s*(?:"([^"]+)"|<([^>]+)>)?""")
+_LINE = re.compile(r'\s*#\s*(?:line\s+)?(\d{1,9})(?:\s+"([^"]*)")?[ \d]*')
 _ONCE = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+once", re.M)
 # Any other option might make a compiler load or write a file.
 _SAFE_OPTION = re.compile(r"-[DU]\w[^\n\0]*|-cl-[a-z0-9-]+|-cl-std=CL[\d.]+|-w|-g")
@@ -42,17 +43,24 @@ class _Inliner:
         text, path = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")).replace("\0", ""), within[-1]
         self._once.update([path] * bool(_ONCE.search(text)))
         pairs = zip(text.split("\n"), without_comments(text).split("\n"), strict=True)
-        for number, (line, code) in enumerate(pairs, 1):
-            self._count += 1
+        shown, number = path or MAIN, 0
+        for line, code in pairs:
+            self._count, number = self._count + 1, number + 1
+            if marker := _LINE.match(code):  # the references must count the lines of the whole text
+                shown, number, line = (
+                    marker[2] or shown,
+                    int(marker[1]) - 1,
+                    " " * marker.end() + line[marker.end() :],
+                )
             if wanted := _INCLUDE.match(code):
                 name = wanted[1] or wanted[2]
                 found = self._includes.get((path, name)) or self._includes.get(("", name))
                 if not found or self._count > _MOST_LINES or len(within) > _MOST_DEPTH:
-                    yield "#error an included file is not in the trace", (path or MAIN, number)
+                    yield "#error an included file is not in the trace", (shown, number)
                 elif found[0] not in self._once and found[0] not in within:
                     yield from self.lines(found[1], (*within, found[0]))
                 line = " " * wanted.end() + line[wanted.end() :] if wanted[1] or wanted[2] else ""
-            yield _ONCE.sub("", line), (path or MAIN, number)
+            yield _ONCE.sub("", line), (shown, number)
 
 
 def built(source: str, options: str, includes: Includes) -> Built:

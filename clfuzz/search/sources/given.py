@@ -56,3 +56,16 @@ class Around(Source):
         builder.families |= {op.family for op in parent} & drafts.families
         mutation.finish_mutant(builder, rest)
         return _as_slow_as_it_is(drafts, builder)
+
+
+class NearTraces(Around):
+    """What an application does: each such program as it is, and then their mutants."""
+
+    name = "traces"
+
+    def __init__(self, drafts: Drafts, programs: Sequence[Sequence[Op]]) -> None:
+        super().__init__(drafts, programs)
+        self._replays = Replays(drafts, programs)
+
+    def next(self) -> Plan:
+        return self._replays.next() if self._replays.has_work() else super().next()
