@@ -3,23 +3,25 @@
 These names are the whole public interface; every module below may change.
 
     verdict = clfuzz.check(clfuzz.load_program("case.clp"), icd="build/libpocl.so")
-    assert run.result == "pass", run.message
+    assert verdict.result == "pass", verdict.message
 """
 
 # Everything is imported on first use: a worker has to open its driver before numpy is loaded.
 from __future__ import annotations
 
 import importlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
     from clfuzz.commands.run import Verdict
     from clfuzz.findings.record import Finding
     from clfuzz.program.text import Program, ProgramError
-    from clfuzz.runner.target import TargetError
+    from clfuzz.runner.target import Target, TargetError
 
     __version__: str
 
@@ -33,6 +35,7 @@ __all__ = [
     "check",
     "load_program",
     "parse_program",
+    "programs",
     "read_findings",
 ]
 
@@ -91,15 +94,46 @@ def check(
     """
     from clfuzz.commands import run
     from clfuzz.runner.target import Options
+
+    options, folder = Options(max_memory, timeout, heap_check), None if out is None else Path(out)
+    return run.check(program, _target(icd, device, env), options, out=folder, trust_kernel=trust_kernel)
+
+
+def _target(
+    icd: str | PathLike[str] | None, device: str | int | None, env: Mapping[str, str] | None
+) -> Target:
     from clfuzz.targets import discovery
 
-    target = discovery.resolve(
+    return discovery.resolve(
         None if icd is None else fspath(icd),
         None if device is None else str(device),
         list((env or {}).items()),
     )
-    options, folder = Options(max_memory, timeout, heap_check), None if out is None else Path(out)
-    return run.check(program, target, options, out=folder, trust_kernel=trust_kernel)
+
+
+def programs(
+    *,
+    icd: str | PathLike[str] | None = None,
+    device: str | int | None = None,
+    env: Mapping[str, str] | None = None,
+    only: str | Sequence[str] = (),
+    skip: str | Sequence[str] = (),
+    max_steps: int = 16,
+) -> SearchStrategy[Program]:
+    """A Hypothesis strategy of small programs that are valid on a device. It needs the package hypothesis.
+
+    The device is chosen as for `check`, which is quicker on it from then on. `only` and `skip` are as for
+    `clfuzz fuzz`. A step is one operation and what that needs. Raises TargetError, and ValueError.
+    """
+    from clfuzz.commands import strategy, warm
+    from clfuzz.runner.target import Options
+
+    only, skip = (each.replace(",", " ").split() if isinstance(each, str) else each for each in (only, skip))
+    if max_steps < 1:
+        raise ValueError("max_steps must be at least 1")
+    return strategy.programs(
+        warm.keep_warm(_target(icd, device, env), Options()).limits, only, skip, max_steps
+    )
 
 
 def read_findings(out: str | PathLike[str] = ".") -> list[Finding]:

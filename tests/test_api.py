@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import hypothesis
 import pytest
 
 import clfuzz as api
@@ -50,3 +51,33 @@ def test_findings_are_read_and_a_damaged_one_gives_a_warning(crash):
     with pytest.warns(UserWarning, match="cannot be read"):
         (finding,) = api.read_findings(crash.parents[1])
     assert (finding.id, finding.kind, finding.state, finding.operations) == (crash.name, "crash", "new", 2)
+
+
+def test_hypothesis_finds_a_fault_and_shrinks_its_program(planted):
+    target, failing = planted("crash").target, []
+    driver = {"icd": target.library, "env": dict(target.env)}
+
+    @hypothesis.given(api.programs(**driver, only=["buffers"]))
+    @hypothesis.settings(max_examples=2000)
+    def no_fill_starts_late(program):
+        if any(op.keyword == "fill" and op.offset >= planted("crash").trigger("crash") for op in program.ops):
+            failing.append(program)
+            raise AssertionError
+
+    with pytest.raises(AssertionError):
+        no_fill_starts_late()
+    assert [op.keyword for op in failing[-1].ops] == ["buffer", "fill", "read"]
+    assert api.check(failing[-1], **driver).result == "driver-fault"
+    assert eval(repr(failing[-1]), {"clfuzz": api}).ops == failing[-1].ops
+
+
+def test_the_strategys_programs_pass_on_a_sound_driver():
+    @hypothesis.given(api.programs(only="buffers,maps,ordering", skip=["migrate"]))
+    @hypothesis.settings(max_examples=15)
+    def passes(program):
+        assert "migrate" not in str(program)
+        assert api.check(program).result == "pass"
+
+    passes()
+    with pytest.raises(ValueError, match="'bufers' is none of"):
+        api.programs(only=["bufers"])

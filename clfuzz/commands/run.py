@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
+from clfuzz.commands.warm import warm_runner
 from clfuzz.judge import keeping
 from clfuzz.judge.hearing import Hearing
 from clfuzz.judge.verdict import Verdict as Verdict
@@ -33,10 +34,12 @@ def check(
 ) -> Verdict:
     """Once the verdict is announced, a fault of the driver is minimized and saved under `out`. Raises TargetError."""
     with ExitStack() as stack:
-        runner = stack.enter_context(Runner(target, options))
-        probed = ProbedTarget(
-            target, options, probes.profile(runner, user_events=needs_user_events(program.ops))
-        )
+        if warm := warm_runner(target, options):
+            runner, probed = warm
+        else:
+            runner = stack.enter_context(Runner(target, options))
+            profile = probes.profile(runner, user_events=needs_user_events(program.ops))
+            probed = ProbedTarget(target, options, profile)
         hearing = Hearing(stack, runner, probed, program, trusting=trust_kernel)
         try:
             verdict = hearing.verdict()

@@ -3,7 +3,10 @@
 from collections.abc import Callable, Sequence
 from itertools import count
 
+from clfuzz.generate import edits
+from clfuzz.generate.builder import Builder
 from clfuzz.ops.base import Op
+from clfuzz.program.names import numbered
 from clfuzz.search.drafts import Drafts
 from clfuzz.search.parents import Parent, Parents
 from clfuzz.search.source import Plan, Source
@@ -12,6 +15,7 @@ from clfuzz.search.sources.mutants import Mutants
 
 # As multiples of all other sources' shares. Those go on finding new ways there, and are the best hope of a first.
 _SHARE_THERE, _SHARE_NEARBY = 4, 0.5
+_MOST_ENCORES = 6
 
 
 class Witnesses(Parents):
@@ -47,6 +51,14 @@ class Witnesses(Parents):
 
 class _Quick(Mutants):
     name = activity = "focus"
+
+    def _finish(self, builder: Builder, parent: Parent, rest: Sequence[Op]) -> None:
+        """The operation that got there comes a few times more, in new forms, which costs less than new programs."""
+        super()._finish(builder, parent, rest)
+        kind = type(parent.ops[-1])
+        for _ in range(builder.choices.below(_MOST_ENCORES + 1)):
+            if alike := [op for op in builder.ops if type(op) is kind]:
+                edits.add_edited(builder, *numbered(alike[-1:], builder.new_name))
 
 
 class _Slow(Source):

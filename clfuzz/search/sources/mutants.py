@@ -1,11 +1,13 @@
 """Mutants and crosses of the corpus's programs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from clfuzz.findings.failure import Outcome
 from clfuzz.generate import mutation
+from clfuzz.generate.builder import Builder
+from clfuzz.ops.base import Op
 from clfuzz.search.drafts import Drafts, finish
-from clfuzz.search.parents import Parents
+from clfuzz.search.parents import Parent, Parents
 from clfuzz.search.source import SMALL, Plan, Source
 
 _SIBLINGS = 6  # mutants that go on from one saved state of the model
@@ -48,8 +50,11 @@ class Mutants(_FromSavedStates):
         rest = mutation.begin_mutants(stem, parent.ops, aimed=parent.aimed)
         for _ in range(_SIBLINGS):
             builder = stem.fork(drafts.some_families(parent.ops))
-            mutation.finish_mutant(builder, rest, aimed=parent.aimed)
+            self._finish(builder, parent, rest)
             yield finish(builder)
+
+    def _finish(self, builder: Builder, parent: Parent, rest: Sequence[Op]) -> None:
+        mutation.finish_mutant(builder, rest, aimed=parent.aimed)
 
 
 class Walks(_FromSavedStates):
