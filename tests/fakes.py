@@ -2,7 +2,8 @@
 
 from clfuzz.api.limits import Limits
 from clfuzz.findings.failure import Failure, Outcome
-from clfuzz.findings.grouping import pattern_text, patterns_of
+from clfuzz.findings.grouping import patterns_of
+from clfuzz.findings.pattern import pattern_text
 from clfuzz.findings.record import Finding, Seen
 from clfuzz.findings.signature import identity, site
 from clfuzz.program import text
@@ -24,13 +25,14 @@ def crash_in(function, **fields):
     return Failure(**{"kind": "crash", "operation": 0, "function": function, "signal": "SIGSEGV"} | fields)
 
 
-def cause_of(name, lines, failure):
+def cause_of(name, lines, failure, **fields):
     """A finding whose minimized program is `lines`."""
     ops = ops_of(lines)
     seen = Seen(key="", library="", build="", sites=[site(failure)])
     finding = Finding(
         id=name, kind=failure.kind, title=name, driver="fake", operations=len(ops), runs=5, reproduced=5,
         failure=failure, identity=identity(ops), drivers={"fake": seen}, patterns=[pattern_text(ops)],
+        **fields,
     )  # fmt: skip
     return Cause(finding, "fake", patterns_of(finding))
 

@@ -6,9 +6,10 @@ from test_properties import NEWEST
 from clfuzz.api import constants as cl
 from clfuzz.findings.failure import Difference, Failure, Frame
 from clfuzz.findings.grouping import same_bug
-from clfuzz.findings.pattern import Pattern, essence, unmet_expectations
-from clfuzz.findings.record import Finding, Seen
-from clfuzz.findings.signature import identity, make_id, site, title
+from clfuzz.findings.likeness import Specimen
+from clfuzz.findings.pattern import Pattern, essence
+from clfuzz.findings.promises import plainest_call
+from clfuzz.findings.signature import make_id
 from clfuzz.minimize import minimize
 from clfuzz.program import text
 from clfuzz.reports.explain import expected_and_actual
@@ -34,19 +35,13 @@ def wrong(writer):
 
 
 def is_same(first, first_failure, second, second_failure):
-    seen = Seen(key="", library="", build="", sites=[site(first_failure)])
-    known = Finding(
-        id="x", kind=first_failure.kind, title="", driver="d", operations=0, runs=5, reproduced=5,
-        failure=first_failure, identity=identity(ops(first)), drivers={"d": seen},
-    )  # fmt: skip
-    return same_bug(known, ops(first), ops(second), second_failure, "d")
+    return same_bug(Specimen(ops(first), first_failure), Specimen(ops(second), second_failure))
 
 
-def test_a_title_and_an_id_survive_a_rebuild():
+def test_an_id_survives_a_rebuild_and_is_another_on_another_driver():
     before, after = (crash(None, "make_command", "rect_copy", offset=offset) for offset in (0x10, 0x9000))
-    titles = {title(ops(SUB_COPY), failure) for failure in (before, after)}
-    assert titles == {"SIGSEGV in make_command < rect_copy: sub_buffer, copy_rect"}
-    assert len({make_id("crash", ops(SUB_COPY), failure, *titles) for failure in (before, after)}) == 1
+    assert make_id("one", ops(SUB_COPY), before) == make_id("one", ops(SUB_COPY), after)
+    assert make_id("one", ops(SUB_COPY), before) != make_id("other", ops(SUB_COPY), before)
     assert is_same(SUB_COPY, before, SUB_COPY, after)
 
 
@@ -105,12 +100,11 @@ def test_steering_avoids_only_the_same_objects_in_the_same_roles(program, avoide
     assert Pattern(essence(ops(SUB_COPY), any_kernel=True)).completed_by(last, earlier) == avoided
 
 
-def test_an_expectation_that_a_driver_does_not_meet_is_avoided_however_it_was_seen():
+def test_a_call_that_does_not_wait_is_avoided_however_it_was_seen():
     seen = ops("a = buffer size=1; complete_write a size=1 event=e; status e")
-    pattern = Pattern(unmet_expectations(seen))
+    pattern = Pattern([plainest_call("complete_write", seen)])
     assert pattern.matches(ops("b = buffer size=9; q = queue; complete_write b; read b queue=q"))
     assert not pattern.matches(ops("b = buffer size=9; write b event=e; status e"))
-    assert unmet_expectations(ops(SUB_COPY)) == []
 
 
 @pytest.mark.parametrize(("offset", "avoided"), [(499, False), (500, True), (900, True), (901, False)])

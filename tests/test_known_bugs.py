@@ -2,11 +2,15 @@
 
 import fakes
 from fakes import LIMITS, case_of, cause_of, crash_in, ops_of
+from msgspec import structs
 
 from clfuzz.findings.failure import Difference, Failure, Outcome
+from clfuzz.generate import frames
+from clfuzz.program.simulate import simulate
 from clfuzz.search.steering import Steering
 from clfuzz.triage.causes import explain
 
+NEWER = structs.replace(LIMITS, version=30)
 SUB_COPY = "a = buffer size=1; s = sub_buffer a origin=0 size=1; b = buffer size=1; copy s b"
 SETTING = "a = buffer size=256 data=1; s = sub_buffer a origin=0 size=8; b = buffer size=256 data=2; "
 CRASH = crash_in("clEnqueueCopyBuffer")
@@ -24,8 +28,8 @@ def from_sub_buffer(case):
 
 
 def explained(lines, cause, fault):
-    case = case_of(SETTING + lines)
-    blamed, rest = explain(case, Outcome(fault(case)), [cause], LIMITS, lambda case: Outcome(fault(case)))
+    case = simulate(ops_of(SETTING + lines), NEWER)
+    blamed, rest = explain(case, Outcome(fault(case)), [cause], NEWER, lambda case: Outcome(fault(case)))
     return [each.id for each in blamed], rest and rest[0]
 
 
@@ -95,3 +99,50 @@ def test_a_failure_that_points_nowhere_leaves_out_what_all_its_sightings_have():
 
     assert left_out(first) == []
     assert left_out(second) == ["on_destroy"] * 2
+
+
+def does_not_wait():
+    return cause_of("known", "a = buffer size=1; complete_write a", WRONG_DATA, promise="complete_write")
+
+
+def test_any_symptom_is_put_down_to_a_call_that_does_not_wait_but_another_bug_in_that_call_is_not():
+    def unless_finished(case):
+        return None if any(op.keyword == "finish" for op in case.ops) else CRASH
+
+    def whenever_called(case):
+        return CRASH if any(op.keyword == "complete_write" for op in case.ops) else None
+
+    assert explained("complete_write a", does_not_wait(), unless_finished) == (["known"], None)
+    blamed, rest = explained("complete_write a", does_not_wait(), whenever_called)
+    assert (blamed, rest.ops) == ([], ops_of(SETTING + "complete_write a"))
+
+
+def test_a_crash_that_does_not_come_again_is_put_down_to_such_a_call_only_if_its_worker_made_one():
+    def blamed(earlier, again):
+        history = [frames.encode(ops_of(SETTING + earlier))]
+        case, run = case_of(SETTING + "copy a b"), lambda case: Outcome(again)
+        return [each.id for each in explain(case, Outcome(CRASH), [does_not_wait()], LIMITS, run, history)[0]]
+
+    assert blamed("complete_write a", None) == ["known"]
+    assert blamed("complete_write a", CRASH) == blamed("write a", None) == []
+
+
+def test_only_programs_that_ran_make_a_pattern_count_as_mostly_harmless():
+    def pause_after(runs):
+        clock, cause = fakes.Clock(), cause_of("known", SUB_COPY, CRASH)
+        steering = Steering(clock)
+        steering.know([cause])
+        clock.now = start = 3600
+        steering.refresh()
+        for size in range(1, 9):
+            ops = ops_of(SETTING + f"copy s b size={size}")
+            assert steering.allows(ops)
+            if size <= runs:
+                steering.note_run(ops)
+        steering.avoid(cause, 3)
+        while not steering.allows(ops):
+            clock.now += 10
+            steering.refresh()
+        return clock.now - start
+
+    assert (pause_after(1), pause_after(8)) == (400, 50)

@@ -55,10 +55,10 @@ def test_two_faults_at_once_give_two_findings_each_at_its_minimum(hunt):
     crash, wrong, driver = hunt("crash,wrong-data", "--only", "buffers", count=2)
     at = driver.trigger("crash")
     assert crash["lines"] == [f"b1 = buffer size={at + 1}", f"fill b1 pattern=0x01 offset={at} size=1"]
-    assert crash["title"] == "SIGSEGV in fault_crash < hook_clEnqueueFillBuffer: fill (offset)"
+    assert crash["title"] == "clEnqueueFillBuffer with an offset segfaults in fault_crash"
     at = driver.trigger("wrong-data")
     assert wrong["lines"] == [f"b1 = buffer size={at + 1}", f"write b1 offset={at} size=1", "read b1"]
-    assert wrong["title"] == "wrong data from write: write (offset)"
+    assert wrong["title"] == "clEnqueueWriteBuffer with an offset gives wrong data"
     for finding in (crash, wrong):
         assert finding["reproduced"] == finding["runs"]
         assert finding["native"]["failed"] == finding["native"]["runs"] > 0
@@ -76,7 +76,7 @@ def test_a_wrong_error_shrinks_to_two_operations(hunt):
     finding, driver = hunt("wrong-error", "--only", "buffers")
     size = driver.trigger("wrong-error")
     assert finding["lines"] == [f"b1 = buffer size={size}", f"s1 = sub_buffer b1 origin=0 size={size}"]
-    assert finding["title"] == "clCreateSubBuffer gives CL_INVALID_VALUE: sub_buffer"
+    assert finding["title"] == "clCreateSubBuffer fails with CL_INVALID_VALUE"
 
 
 def test_a_one_in_ten_fault_is_repeated_until_it_is_dependable(hunt):
@@ -140,7 +140,7 @@ def test_an_svm_fault_shrinks_to_the_least_size(hunt):
 
 
 def test_a_wrong_answer_and_a_double_callback_are_found(hunt_among_others):
-    titles = ("CL_MEM_OFFSET", "the calls of the callback")
+    titles = ("CL_MEM_OFFSET", "callback runs more than once")
     answer, callback, driver = hunt_among_others("info,callback", titles, "--only", "buffers,state")
     assert answer["ops"]["sub_buffer"].origin == -(-driver.trigger("info") // 128) * 128
     assert answer["lines"][-1] == "query s1 MEM_OFFSET"
@@ -150,7 +150,7 @@ def test_a_wrong_answer_and_a_double_callback_are_found(hunt_among_others):
 
 def test_a_leak_is_traced_to_its_operation(hunt):
     finding, _ = hunt("leak", "--only", "rect,leaks", "--skip", "copy_rect")
-    assert finding["title"] == "memory leak: read_rect"
+    assert finding["title"] == "clEnqueueReadBufferRect leaks memory"
     assert finding["lines"][1:] == ["b1 = buffer size=1", "read_rect b1 region=1", "end"]
 
 

@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks.bank import counting, faults, planting, wrapper
+from benchmarks.bank import counting, faults, grouping, planting, wrapper
 
 
 def _list(args: argparse.Namespace, folder: Path) -> None:
@@ -36,6 +36,13 @@ def _plant(args: argparse.Namespace, folder: Path) -> None:
     print(*planting.summary(results, args.limit), sep="\n")
 
 
+def _group(args: argparse.Namespace, folder: Path) -> None:
+    bank, out = faults.draw(args.seed, args.faults), folder / "campaign"
+    built = wrapper.build(bank, folder / "wrapper")
+    grouping.run(built, out, args.over, args.time, *_campaign(args))
+    print(*grouping.summary(list(grouping.attribute(built, bank, out, args.over))), sep="\n")
+
+
 def positive(text: str) -> int:
     if int(text) < 1:
         raise ValueError(text)
@@ -54,11 +61,17 @@ def _parser() -> argparse.ArgumentParser:
     listing = modes.add_parser("list", help="print the faults")
     count = modes.add_parser("count", help="count the faults that one campaign sets off, with no effects")
     plant = modes.add_parser("plant", help="plant one fault at a time, and wait for its finding")
-    for mode, run, size in ((listing, _list, 1000), (count, _count, 1000), (plant, _plant, 30)):
+    group = modes.add_parser("group", help="plant all at once, and count the findings for each")
+    for mode, run, size in (
+        (listing, _list, 1000),
+        (count, _count, 1000),
+        (plant, _plant, 30),
+        (group, _group, 30),
+    ):
         mode.set_defaults(run=run, keep=None)
         mode.add_argument("--seed", type=int, required=True, help="of the faults")
         mode.add_argument("--faults", type=positive, default=size, help=f"how many (default {size})")
-    for mode in (count, plant):
+    for mode in (count, plant, group):
         mode.add_argument("--over", default="pocl-3.1", metavar="DEVICE", help="the driver under the wrapper")
         mode.add_argument("--campaign-seed", type=int, help="by default that of the faults")
         mode.add_argument("--jobs", type=positive, default=1)
@@ -66,6 +79,7 @@ def _parser() -> argparse.ArgumentParser:
     count.add_argument("--time", type=positive, default=90, help="seconds of search")
     count.add_argument("--coverage", action="append", choices=("driver", "model", "off"), help="may repeat")
     count.add_argument("--missed", action="store_true", help="list the faults that were never set off")
+    group.add_argument("--time", type=positive, default=300, help="seconds of search")
     plant.add_argument("--limit", type=positive, default=90, help="seconds for each fault")
     plant.add_argument("--only", type=numbers, metavar="N,N", help="the faults with these numbers")
     return parser

@@ -37,14 +37,18 @@ class Wrapper:
         path.write_bytes(bytes(8 * self.limit))
         return Hits(path.absolute())
 
-    def target(self, over: str, hits: Hits, *, effects: bool) -> list[str]:
-        """What chooses it on clfuzz's command line, with the driver `over` underneath."""
+    def variables(self, over: str, hits: Hits, *, effects: bool) -> dict[str, str]:
+        """With the driver `over` underneath."""
         real = discovery.resolve(None, over)
-        variables = dict((*real.needs, *real.env)) | {
+        return dict((*real.needs, *real.env)) | {
             "PLANTED_DRIVER": real.library,
             "BANK_HITS": str(hits.path),
             "BANK_EFFECTS": "on" if effects else "off",
         }
+
+    def target(self, over: str, hits: Hits, *, effects: bool) -> list[str]:
+        """What chooses it on clfuzz's command line."""
+        variables = self.variables(over, hits, effects=effects)
         return ["--icd", str(self.library), *(f"--env={key}={value}" for key, value in variables.items())]
 
 

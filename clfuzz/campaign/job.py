@@ -214,7 +214,8 @@ class Job:
             self._chores.do_what_is_due()
             if self._runner.served > _WORKER_LIFETIME:
                 self._runner.restart()
-            self._scheduler.note_time("giving way", self._pace.rest(self._pause))
+            why = "resting" if self._config.role == "slow" else "giving way"
+            self._scheduler.note_time(why, self._pace.rest(self._pause))
 
     def _pause(self, seconds: float) -> None:
         time.sleep(seconds)

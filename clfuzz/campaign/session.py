@@ -19,7 +19,7 @@ from clfuzz.campaign.log import open_log
 from clfuzz.campaign.pipe import DISK_FULL, LEAST_ROOM
 from clfuzz.campaign.settings import CampaignError, Folder, Settings
 from clfuzz.campaign.status import Status, extend_timeline, read_status, write_status
-from clfuzz.findings.record import Finding
+from clfuzz.findings.record import Finding, announced
 from clfuzz.findings.store import Store
 from clfuzz.ops import OPERATIONS
 from clfuzz.search.focus import Reach
@@ -179,7 +179,7 @@ class Session:
         if fields["id"] not in (listed := self.result.new if is_new else self.result.regressions):
             listed.append(fields["id"])
             word = "new finding" if is_new else "REGRESSION"
-            self._display.say(f"{word} {fields['id']}: {fields['title']}")
+            self._display.say(f"{word} {fields['id']}: {announced(fields['title'], fields.get('known_as'))}")
 
     def note_improved(self, finding_id: str) -> None:
         self._improved.add(finding_id)
@@ -196,6 +196,7 @@ class Session:
         """A process that is killed between saving a finding and saying so must not hide it."""
         self.findings = self.store.findings()
         by_id = {finding.id: finding for finding in self.findings}
+        self.result.new = [name for name in self.result.new if name in by_id]  # the others have joined one
         for (name, label), state in self._states_here().items():
             before, finding = self._states.get((name, label)), by_id[name]
             fields = {"id": name, "title": finding.title, "reproduced": bool(finding.reproduced)}

@@ -158,7 +158,7 @@ def _summarize(result: Result, out: Path) -> None:
     findings = {finding.id: finding for finding in Store(out).findings()}
     news = [("new", name) for name in result.new] + [("regression", name) for name in result.regressions]
     for word, name in news:
-        say(f"{word:14}{name}  {findings[name].title if name in findings else ''}")
+        say(f"{word:14}{name}  {findings[name].announcement if name in findings else ''}")
     if news:
         say(f"\nSee one with `clfuzz show {news[0][1]}`, and replay it with `clfuzz reproduce {news[0][1]}`.")
     if result.status.awaiting_triage or any(finding.is_unfinished for finding in findings.values()):

@@ -36,7 +36,7 @@ def list_findings(out: o.ExistingOut = o.HERE, as_json: o.Json = False) -> None:
         o.say_json([summary(finding) for finding in findings])
         return
     rows = [
-        (f.id, f.state, ",".join(f.drivers), str(f.operations), str(summary(f)["sightings"]), f.title)
+        (f.id, f.state, ",".join(f.drivers), str(f.operations), str(summary(f)["sightings"]), f.announcement)
         for f in findings
     ]
     if findings:
@@ -83,7 +83,7 @@ def triage(
     findings = store.findings()
     for finding in findings:
         if finding.id not in before:
-            say(f"new  {finding.id}  {finding.title}")
+            say(f"new  {finding.id}  {finding.announcement}")
     unfinished = sum(finding.is_unfinished for finding in findings)
     say(f"{len(findings)} findings, {unfinished} of them unfinished; {store.pending_count()} sightings wait")
 
@@ -98,7 +98,7 @@ def show(finding_id: o.FindingId, out: o.Out = o.HERE, as_json: o.Json = False) 
         o.say_json(summary(finding) | {"program": str(program), "folder": str(folder)})
         return
     expected, actual = explain.expected_and_actual(program.ops, finding.failure)
-    say(f"{finding.id}\n{finding.title}\n\n{program}\nexpected: {expected}\nactual:   {actual}")
+    say(f"{finding.id}\n{finding.announcement}\n\n{program}\nexpected: {expected}\nactual:   {actual}")
     if frames := backtrace_text(finding.failure, 12, "    "):
         say(frames)
     say(
@@ -107,6 +107,8 @@ def show(finding_id: o.FindingId, out: o.Out = o.HERE, as_json: o.Json = False) 
             filter(None, (explain.rate(finding), explain.size_range(finding), explain.native(finding)))
         )
     )
+    for face in finding.faces:
+        say(f"It also shows as: {face.title}")
     if finding.suspect:
         say("Every other driver fails alike, so the fault is likely in clfuzz's model.")
     for label, seen in finding.drivers.items():

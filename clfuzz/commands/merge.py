@@ -9,7 +9,8 @@ from clfuzz import files
 from clfuzz.campaign.session import exclusive
 from clfuzz.campaign.settings import CampaignError, Folder
 from clfuzz.coverage.saved import merge_coverage
-from clfuzz.findings.grouping import same_bug
+from clfuzz.findings import faces
+from clfuzz.findings.grouping import may_share_code, same_bug, specimen_of
 from clfuzz.findings.record import Finding, Seen
 from clfuzz.findings.store import Store
 from clfuzz.ops.base import Op
@@ -99,10 +100,13 @@ def _twin(finding: Finding, ops: Sequence[Op], known: dict[str, _Known]) -> _Kno
     for each in known.values():  # its id was taken when it was merged before
         other = each.finding
         alike = (other.title, other.home.first_seen_s) == (finding.title, finding.home.first_seen_s)
-        if alike and other.id.rpartition("-")[0] == finding.id and _share_origin(other, finding):
+        was_renamed = alike and other.id.rpartition("-")[0] == finding.id
+        if (was_renamed or finding.id in (face.id for face in other.faces)) and _share_origin(other, finding):
             return each
     for each in known.values() if finding.reproduced else ():
-        if each.finding.reproduced and same_bug(each.finding, each.ops, ops, finding.failure, finding.driver):
+        other = each.finding
+        may_be = other.reproduced and may_share_code(other, finding.home)
+        if may_be and same_bug(specimen_of(other, each.ops, finding.driver), specimen_of(finding, ops)):
             return each
     return None
 
@@ -142,21 +146,36 @@ def _merge_finding(
         ours.create(finding, _contents(folder, finding.id))
         known[finding.id] = _Known(finding, ops)
         merged.new.append(finding)
+        _follow_joinings(finding, known[finding.id], ours, known)
         return
     merged.joined += 1
     with ours.editing(twin.finding.id) as kept:
         twin.finding, was_regression = kept, kept.state == "regression"
         for label, seen in finding.drivers.items():
             _join_seen(kept.drivers.setdefault(label, seen), seen)
-        kept.patterns = list(dict.fromkeys((*kept.patterns, *finding.patterns)))[:32]
-        if not twin.ops or (finding.driver == kept.driver and _quality(finding) > _quality(kept)):
+        shown = [faces.face_of(finding, ops), *finding.faces]
+        is_better = finding.driver == kept.driver and _quality(finding) > _quality(kept)
+        if finding.kind == kept.kind and (not twin.ops or is_better):
+            shown += [faces.face_of(kept, twin.ops)] * bool(twin.ops and kept.minimized)
             twin.ops = ops
-            for name in set(Finding.__struct_fields__) - {"id", "drivers", "patterns"}:
+            for name in set(Finding.__struct_fields__) - {"id", "drivers", "patterns", "faces"}:
                 setattr(kept, name, getattr(finding, name))
             for name, content in _contents(folder, kept.id).items():
                 files.write_atomically(ours.root / kept.id / name, content)
+        for face in shown if finding.reproduced else ():
+            faces.add_face(kept, face)
+    _follow_joinings(finding, twin, ours, known)
     if kept.state == "regression" and not was_regression:
         merged.regressions.append(kept)
+
+
+def _follow_joinings(finding: Finding, kept: _Known, ours: Store, known: dict[str, _Known]) -> None:
+    """An earlier merge may have brought a finding that has since become part of this one."""
+    for face in finding.faces:
+        former = known.get(face.id)
+        is_its = former and former is not kept and _share_origin(former.finding, finding)
+        if former and is_its and former.ops and faces.may_be_joined(former.finding):
+            kept.finding = faces.join(ours, known.pop(face.id).finding, kept.finding.id, counted=True)
 
 
 def _join_seen(ours: Seen, theirs: Seen) -> None:

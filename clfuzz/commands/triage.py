@@ -10,6 +10,7 @@ from msgspec import structs
 from clfuzz.campaign.session import exclusive
 from clfuzz.campaign.settings import Folder
 from clfuzz.files import slug
+from clfuzz.findings.record import announced
 from clfuzz.findings.store import Store
 from clfuzz.ops import FAMILIES
 from clfuzz.runner.runner import Runner, list_devices
@@ -37,7 +38,7 @@ class _Progress:
     def log(self, name: str, **fields: Any) -> None:
         if name == "finding":
             word = "new finding" if fields["news"] == "new" else "REGRESSION"
-            self._say(f"{word} {fields['id']}: {fields['title']}")
+            self._say(f"{word} {fields['id']}: {announced(fields['title'], fields['known_as'])}")
 
     def show(self, label: str, queue: TriageQueue) -> None:
         if time.monotonic() - self._said_at > _PROGRESS_EVERY:

@@ -5,9 +5,11 @@ the bug does not care about. So the program itself, less its scaffolding, is the
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from clfuzz.api.limits import MIB
+from clfuzz.findings.signature import identity
 from clfuzz.ops.arguments import SetArgs
 from clfuzz.ops.base import AnyOp, Field, Op, fields_of
 from clfuzz.ops.buffers import Buffer
@@ -15,6 +17,7 @@ from clfuzz.ops.builds import Program
 from clfuzz.ops.launch import Launch
 from clfuzz.ops.programs import Kernel
 from clfuzz.ops.repeat import End, Repeat
+from clfuzz.program import text
 
 _MAX_SEARCH = 2000  # steps of backtracking, after which a program counts as not matching
 _MAX_LENGTH = 24
@@ -42,13 +45,16 @@ def essence(ops: Sequence[Op], *, any_kernel: bool) -> list[Op]:
     return kept or [op for op in ops if not isinstance(op, Repeat | End)]
 
 
-def unmet_expectations(minimal: Sequence[Op]) -> list[Op]:
-    """Where an operation was kept only for what it expects, the rest is one of many ways to see that fail."""
-    return [
-        op.but(**{field.name: field.default for field in fields_of(type(op)) if not field.required})
-        for op in minimal
-        if op.only_expects_more
-    ]
+def pattern_text(ops: Sequence[Op]) -> str:
+    return text.show(essence(ops, any_kernel=not identity(ops).kernels))
+
+
+def read_patterns(sources: Sequence[str], largest: int | None = None) -> "list[Pattern]":
+    found = []
+    for source in sources:
+        with suppress(text.ProgramError):  # it only costs some steering
+            found.append(Pattern(text.parse(source).ops, largest))
+    return found
 
 
 class _Slot:
@@ -92,6 +98,7 @@ class Pattern:
     def __init__(self, templates: Sequence[Op], largest: int | None = None) -> None:
         """No size or offset of a matching operation is above `largest`."""
         templates = templates if len(templates) <= _MAX_LENGTH else ()
+        self.templates = templates
         self._slots, self._largest = [_Slot(op) for op in templates], largest
         used = {name for op in templates for name in op.used()}
         # Only an operation that nothing later depends on can be the one that completes a match.

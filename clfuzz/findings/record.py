@@ -16,6 +16,10 @@ def now() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
+def announced(title: str, known_as: object) -> str:
+    return f"{title} ({known_as})" if known_as else title
+
+
 class Seen(Struct, kw_only=True):
     """A finding on one driver. It describes the driver, and never says where it is or what to load."""
 
@@ -35,6 +39,11 @@ class Seen(Struct, kw_only=True):
     sites: list[str] = []
 
     @property
+    def vendor(self) -> str:
+        """The platform's name, which every version of a driver has."""
+        return self.platform.partition(",")[0]
+
+    @property
     def count(self) -> int:
         return sum(self.sightings.values())
 
@@ -45,6 +54,26 @@ class Native(Struct, frozen=True):
     runs: int = 0
     failed: int = 0
     problem: str = ""
+
+
+class Face(Struct, kw_only=True):
+    """Another way in which a finding's bug has shown."""
+
+    title: str
+    program: str
+    failure: Failure
+    patterns: list[str] = []  # only of another kind than the finding's, which is steered round in its own way
+    id: str = ""  # if it was a finding of its own for a while
+
+
+class KnownAs(Struct, frozen=True):
+    """A confirmed bug that comes with clfuzz."""
+
+    id: str
+    link: str = ""  # to its report or its fix
+
+    def __str__(self) -> str:
+        return f"known as {self.id}" + f", {self.link}" * bool(self.link)
 
 
 class Finding(Struct, kw_only=True):
@@ -69,10 +98,21 @@ class Finding(Struct, kw_only=True):
     suspect: bool = False  # they all fail alike, so the model may be at fault
     system: str = ""
     notes: list[str] = []
+    promise: str = ""  # the operation that does not wait as it should, where that is the bug
+    faces: list[Face] = []
+    known_as: KnownAs | None = None
 
     @property
     def home(self) -> Seen:
         return self.drivers[self.driver]
+
+    @property
+    def failures(self) -> list[Failure]:
+        return [self.failure, *(face.failure for face in self.faces)]
+
+    @property
+    def announcement(self) -> str:
+        return announced(self.title, self.known_as)
 
     @property
     def state(self) -> State:

@@ -2,12 +2,13 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from msgspec import Struct
 
 from clfuzz.api import constants as cl
+from clfuzz.api.calls import RECORDING_FORMS
 from clfuzz.findings.failure import Failure
 from clfuzz.kernels.ir.needs import INCIDENTAL, RANDOM_KERNEL
 from clfuzz.kernels.structs import is_filling
@@ -16,13 +17,22 @@ from clfuzz.ops.base import Op
 from clfuzz.ops.invalid import Invalid
 from clfuzz.ops.launch import Launch
 from clfuzz.ops.programs import Kernel
-from clfuzz.ops.repeat import Repeat
 
 _HEAP_COMPLAINT = re.compile(r"(malloc|free|realloc|munmap_chunk)\w*\(\)|double free|corrupted ")
 _PANIC_MACHINERY = re.compile(r"(std|core|alloc)::|rust_|__rust|abort$|__assert")
 _OBJECT_NAME = re.compile(r"(?<= of )\w+(?=,|$| before)|(?<=on the )([a-zA-Z ]+) \w+$")
 _INCIDENTAL = frozenset({"channel order", "integer", "origin", "offset"})
 PLUMBING = frozenset(keyword for keyword, kind in OPERATIONS.items() if kind.plumbing)
+_PLAIN_CALLS = {form: call for call, forms in RECORDING_FORMS.items() for form in forms} | {
+    "clEnqueueTask": "clEnqueueNDRangeKernel",
+    "clCreateImage2D": "clCreateImage",
+    "clCreateImage3D": "clCreateImage",
+}
+
+
+def plain_call(function: str) -> str:
+    """A driver mostly has one body for a call's newer, older and recorded forms."""
+    return _PLAIN_CALLS.get(function, function).removesuffix("WithProperties")
 
 
 def driver_frames(failure: Failure, *, named: bool) -> list[str]:
@@ -38,7 +48,7 @@ def site(failure: Failure) -> str:
             return "heap corruption"  # where the allocator notices is chance
         return " ".join((failure.signal, failure.message, *driver_frames(failure, named=False)[:1]))
     if failure.kind == "wrong-error":
-        return f"{failure.function} {failure.code} {failure.expected_code}"
+        return f"{plain_call(failure.function)} {failure.code} {failure.expected_code}"
     if failure.difference and failure.kind == "wrong-state":
         return _OBJECT_NAME.sub(lambda match: match[1] or "an object", failure.difference.what)
     return failure.difference.subject if failure.difference else failure.kind
@@ -47,6 +57,12 @@ def site(failure: Failure) -> str:
 def is_erratic(failure: Failure) -> bool:
     """Is it a crash whose place says little about its cause?"""
     return failure.kind == "crash" and (failure.own_thread or bool(_HEAP_COMPLAINT.match(failure.message)))
+
+
+def spin(failure: Failure) -> str:
+    """The function in which a hung call goes round and round. One that sleeps has the C library on top."""
+    top = failure.frames[0] if failure.kind == "hang" and failure.frames else None
+    return top.function or "" if top and top.in_driver else ""
 
 
 def _op_at(ops: Sequence[Op], index: int | None) -> Op | None:
@@ -72,6 +88,8 @@ def describe_op(ops: Sequence[Op], op: Op | None) -> str:
 def signature(ops: Sequence[Op], failure: Failure) -> str:
     """Groups sightings before anything is minimized. One bug may have several; they become its aliases."""
     parts = [failure.kind, site(failure)]
+    if place := spin(failure):  # whichever call walks into it
+        return " | ".join((*parts, f"in {place}"))
     if failure.kind == "crash":
         parts += driver_frames(failure, named=False)[1:2]
     if failure.kind != "wrong-state":
@@ -113,32 +131,25 @@ def kind_of_trait(trait: str) -> str:
     return re.sub("(row|slice)_pitch", "pitch", trait)
 
 
+def telling(traits: Iterable[str]) -> frozenset[str]:
+    """A shape, a pixel's width or a place is mostly just a way of seeing a bug."""
+    kinds = frozenset(map(kind_of_trait, traits))
+    incidental = {trait for trait in kinds if trait.startswith("IMAGE")} | _INCIDENTAL
+    if any(trait.endswith(" struct") for trait in kinds):
+        incidental |= set(filter(is_filling, kinds))
+    if RANDOM_KERNEL in kinds:
+        incidental |= INCIDENTAL | {trait for trait in kinds if trait.startswith("-cl-std")}
+    return kinds - incidental
+
+
 @lru_cache(maxsize=4096)
 def coarse(needs: Identity) -> tuple[frozenset[str], frozenset[str], tuple[str, ...]]:
     """Equal for two minimized programs that are likely to show one bug."""
-    traits = set(map(kind_of_trait, needs.traits))
-    # Beside something more telling, a shape, a pixel's width or a place is only a way of seeing the bug.
-    incidental = {trait for trait in traits if trait.startswith("IMAGE")} | _INCIDENTAL
-    if any(trait.endswith(" struct") for trait in traits):
-        incidental |= set(filter(is_filling, traits))
-    if RANDOM_KERNEL in traits:
-        incidental |= INCIDENTAL | {trait for trait in traits if trait.startswith("-cl-std")}
-    traits = traits - incidental or traits
     return (
         frozenset(needs.keywords),
-        frozenset(traits),
+        telling(needs.traits) or frozenset(map(kind_of_trait, needs.traits)),
         tuple(name.partition("_")[0] for name in needs.kernels),
     )
-
-
-def title(ops: Sequence[Op], failure: Failure) -> str:
-    """It holds no code offset, size or name, so it reads the same after a rebuild."""
-    needs = identity(ops)
-    steps = ", ".join(needs.keywords[:6]) or ", ".join(dict.fromkeys(op.keyword for op in ops))
-    details = ", ".join((*needs.kernels, *needs.traits)[:8])
-    rounds = "repeated " if any(isinstance(op, Repeat) for op in ops) and failure.kind != "leak" else ""
-    setting = f"{rounds}{steps}" + (f" ({details})" if details else "")
-    return f"{headline(ops, failure)}: {setting}"
 
 
 def headline(ops: Sequence[Op], failure: Failure) -> str:
@@ -163,7 +174,10 @@ def headline(ops: Sequence[Op], failure: Failure) -> str:
     return "wrong data" if writer is None or writer.routine else f"wrong data from {writer.keyword}"
 
 
-def make_id(kind: str, ops: Sequence[Op], failure: Failure, text: str) -> str:
-    keywords, op = identity(ops).keywords, culprit(ops, failure)
+def make_id(driver: str, ops: Sequence[Op], failure: Failure) -> str:
+    """It holds no code offset, so it survives a rebuild. Two drivers that fail alike may do so for two reasons."""
+    needs, op = identity(ops), culprit(ops, failure)
+    keywords = needs.keywords
     main = op.keyword if op and op.keyword in keywords else keywords[-1] if keywords else "program"
-    return f"{kind}-{main.replace('_', '-')}-{hashlib.sha256(text.encode()).hexdigest()[:6]}"
+    digest = hashlib.sha256(repr((driver, headline(ops, failure), needs)).encode()).hexdigest()
+    return f"{failure.kind}-{main.replace('_', '-')}-{digest[:6]}"

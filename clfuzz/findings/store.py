@@ -21,6 +21,7 @@ from clfuzz.program.text import Program
 
 _ID = re.compile(r"[a-z0-9][a-z0-9-]{0,99}")
 _RECORD = "finding.json"
+_JOINED = ".joined"
 
 
 class StoreError(Exception):
@@ -105,7 +106,8 @@ class Store:
         return sorted(self._in(self.root), key=lambda finding: finding.home.first_seen_s)
 
     def _shelves(self) -> list[Path]:
-        return list(dict.fromkeys((self.root, self.root / "confirmed", files.bundled("crashes/confirmed"))))
+        own = (self.root, self.root / _JOINED, self.root / "confirmed")
+        return list(dict.fromkeys((*own, files.bundled("crashes/confirmed"))))
 
     def locate(self, wanted: str) -> Path:
         """The folder of a finding, this folder's own or a confirmed one, by its id or a unique part of it."""
@@ -138,9 +140,20 @@ class Store:
         return text.load(self.locate(finding.id) / name)
 
     def fresh_id(self, wanted: str) -> str:
+        names = (wanted + f"-{n}" * (n > 1) for n in range(1, 1000))
         return next(
-            name for n in range(1, 1000) if not (self.root / (name := wanted + f"-{n}" * (n > 1))).exists()
+            n for n in names if not (self.root / n).exists() and not (self.root / _JOINED / n).exists()
         )
+
+    def retire(self, finding_id: str) -> None:
+        """It has become part of another. It is no longer listed, and its id still finds it."""
+        with self.locked():
+            if not (self.root / finding_id).exists():
+                return
+            (self.root / _JOINED).mkdir(exist_ok=True)
+            (self.root / finding_id).rename(self.root / _JOINED / finding_id)
+            sync_folder(self.root)
+            self._announce()
 
     def create(self, finding: Finding, contents: Mapping[str, str | bytes]) -> None:
         """The folder appears whole or not at all."""

@@ -1,7 +1,6 @@
 """Minimizing a program, given a predicate that says whether it still shows the bug.
 
-Simpler means, in this order: fewer operations, simpler kinds of operation, fewer fields that are
-not at their default, lower numbers. Every candidate is a valid program.
+`order.py` says what is simpler. Every candidate is a valid program.
 """
 
 import time
@@ -34,6 +33,7 @@ _LOWERING = (
     numbers.lower_numbers,
 )
 _SWAPPING = (
+    operations.run_directly,
     operations.bypass_objects,
     operations.use_buffers_for_svm,
     kernels.use_plainest_image_kernel,
@@ -67,6 +67,7 @@ def _run_passes(search: Search, result: Minimized) -> None:
     _until_stuck(search, _LOWERING)
     result.as_seen = tidy(search.ops)
     _until_stuck(search, (*_SWAPPING, *_LOWERING))
+    operations.order_lines(search)
     operations.simplify_data(search)
     result.finished = True
 

@@ -34,6 +34,12 @@ def _set(ops: Sequence[Op], changes: Sequence[tuple[Place, int]]) -> list[Op]:
     return result
 
 
+def each_number_lowered(ops: Sequence[Op]) -> Iterator[list[Op]]:
+    """By one; and by half, for a number that must stay aligned."""
+    for place, number in _numbers(ops):
+        yield from (_set(ops, [(place, lower)]) for lower in {number - 1, number // 2} if number)
+
+
 def _lower(start: int, works: Callable[[int], bool], hints: Sequence[int] = ()) -> int:
     """The least number that works, if all above some threshold do, or all such multiples of a power of two."""
     small = sorted({*range(5), *(1 << shift for shift in range(start.bit_length())), *hints})

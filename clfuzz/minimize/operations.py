@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from clfuzz.kernels.library import LIBRARY
+from clfuzz.minimize.order import in_standard_order
 from clfuzz.minimize.search import Search
 from clfuzz.ops import OPERATIONS
 from clfuzz.ops.arguments import KEEP, SetArgs
 from clfuzz.ops.base import Command, Op, fields_of
 from clfuzz.ops.buffers import Buffer, SubBuffer
 from clfuzz.ops.builds import Program
+from clfuzz.ops.command_buffers import CommandBuffer
 from clfuzz.ops.image_commands import WriteImage
 from clfuzz.ops.images import Image
 from clfuzz.ops.ordering import Finish, Queue
@@ -16,6 +18,7 @@ from clfuzz.ops.programs import Kernel, KernelOf
 from clfuzz.ops.repeat import End, Repeat
 from clfuzz.ops.svm import Svm, SvmRead
 from clfuzz.ops.transfers import Read
+from clfuzz.program.repeat import body_of
 from clfuzz.program.simulate import matching_end
 from clfuzz.program.slicing import related_to
 
@@ -98,7 +101,7 @@ def look_sooner(search: Search) -> None:
                     return
 
 
-def _simpler_fields(op: Op) -> Iterator[Op]:
+def simpler_fields(op: Op) -> Iterator[Op]:
     optional = {f.name: f.default for f in fields_of(type(op)) if not f.required and f.codec.telling}
     if len([name for name, default in optional.items() if getattr(op, name) != default]) > 1:
         yield op.but(**optional)
@@ -133,7 +136,7 @@ def _with_room(search: Search, index: int, simpler: Op) -> list[Op]:
 
 def simplify_fields(search: Search) -> None:
     for index in reversed(range(len(search.ops))):
-        while any(search.attempt(_with_room(search, index, op)) for op in _simpler_fields(search.ops[index])):
+        while any(search.attempt(_with_room(search, index, op)) for op in simpler_fields(search.ops[index])):
             pass
 
 
@@ -152,6 +155,21 @@ def use_one_queue(search: Search) -> None:
     for name in [op.name for op in search.ops if isinstance(op, Queue)]:
         rest = (op for op in search.ops if op.defined() != [name])
         search.attempt([op.renamed({name: "q"}) for op in rest], prune=True)
+
+
+def run_directly(search: Search) -> None:
+    """Enqueue commands in place of recording them."""
+    for name in [op.name for op in search.ops if isinstance(op, CommandBuffer)]:
+        direct = [
+            op.but(queue="q") if isinstance(op, Command) and op.queue == name else op for op in search.ops
+        ]
+        search.attempt([op for op in direct if name not in op.defined()], prune=True, loose=True)
+
+
+def order_lines(search: Search) -> None:
+    body, repeat = body_of(search.ops)
+    if len(body) <= _LONG and not any(map(_is_marker, body)):
+        search.attempt([repeat, *in_standard_order(body), End()] if repeat else in_standard_order(body))
 
 
 def bypass_objects(search: Search) -> None:

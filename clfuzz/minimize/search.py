@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 
 from clfuzz.api.limits import Limits
+from clfuzz.minimize.order import complexity
 from clfuzz.ops.base import Op
 from clfuzz.program.simulate import Case, salvage, simulate
 
@@ -44,9 +45,10 @@ class Search:
         return case is not None and self._predicate(case, False)
 
     def attempt(self, candidate: Sequence[Op], *, prune: bool = False, loose: bool = False) -> bool:
-        """Move to `candidate` if it still fails. To `prune` is to drop what the edit made invalid.
+        """Move to `candidate` if it is no less simple, and still fails.
 
-        No program is tried twice, so the passes cannot go round in circles.
+        To `prune` is to drop what the edit made invalid. No program is tried twice, so the passes cannot go
+        round in circles.
         """
         edit = tuple(candidate), prune, loose
         if edit in self._edits or (edit[0], loose) in self._tried:
@@ -54,7 +56,7 @@ class Search:
         self._before_candidate()
         self._edits.add(edit)
         case = self.valid(candidate, prune=prune)
-        if case is None or (tuple(case.ops), loose) in self._tried:
+        if case is None or (tuple(case.ops), loose) in self._tried or self._is_less_simple(case.ops):
             return False
         self._tried.add((tuple(case.ops), loose))
         if not self._predicate(case, loose):
@@ -63,6 +65,9 @@ class Search:
         self.ops = list(case.ops)
         self.improvements += 1
         return True
+
+    def _is_less_simple(self, ops: Sequence[Op]) -> bool:
+        return len(ops) >= len(self.ops) and complexity(ops) > complexity(self.ops)
 
     def replacing(self, index: int, *ops: Op) -> list[Op]:
         return [*self.ops[:index], *ops, *self.ops[index + 1 :]]

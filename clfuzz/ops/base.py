@@ -91,7 +91,6 @@ class Op(Struct, frozen=True, array_like=True, tag=True, tag_field="op", gc=Fals
     builds: ClassVar[bool] = False  # it may run the driver's compiler
     recordable: ClassVar[bool] = False  # a command buffer can stand for its queue
     holds_work_back: ClassVar[bool] = False
-    only_expects_more: ClassVar[bool] = False  # its simpler form makes the very same calls
     serves_every_family: ClassVar[bool] = False  # --only does not leave it out
     generated: ClassVar[bool] = True
     thread_safe: ClassVar[bool] = False  # other threads may use what it names meanwhile
@@ -109,6 +108,10 @@ class Op(Struct, frozen=True, array_like=True, tag=True, tag_field="op", gc=Fals
     def simpler(self) -> Iterator["Op"]:
         """Operations of a simpler kind that might fail in its place."""
         return iter(())
+
+    def promises_to_wait(self) -> bool:
+        """Does a program rely on it to wait for more than its plainer form does?"""
+        return False
 
     def compiles(self, state: State) -> Compile | None:
         """Names the compilation that this operation may cause."""

@@ -175,9 +175,11 @@ class CompleteWrite(Write, frozen=True):
     keyword = "complete_write"
     plumbing = False
     plain_write_of = None
-    only_expects_more = True
     family = "ordering"
     weight = 1
+
+    def promises_to_wait(self) -> bool:
+        return True
 
     def apply(self, state: State) -> None:
         state.require_version(30, "a blocking write that is complete on return")

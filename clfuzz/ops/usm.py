@@ -325,6 +325,9 @@ class UsmFree(Op, frozen=True):
     usm: Name
     waits: Switch = False
 
+    def promises_to_wait(self) -> bool:
+        return self.waits
+
     def apply(self, state: State) -> None:
         usm = state.get(self.usm, UsmObject)
         if self.usm in state.outer:

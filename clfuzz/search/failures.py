@@ -73,10 +73,13 @@ class FailureHandler:
         hasty = kind in ("hang", "wrong-state") and not self.kinds_seen.isdisjoint({kind, "hang"})
         hasty |= outcome.hasty
         self.kinds_seen.add(kind)
-        for cause in self._steering.causes:
-            if cause.kind == kind and cause.is_in(case.ops):
+        known, began = self._steering.causes, self._reporter.elapsed_s
+        explained, rest = causes.explain(case, outcome, known, self._probed.limits, self._run, earlier)
+        cost += self._reporter.elapsed_s - began
+        for cause in known:
+            is_present = (cause.kind == kind or cause.promise) and cause.is_in(case.ops)
+            if is_present or (cause.promise and cause in explained):
                 self._steering.avoid(cause, cost)
-        explained, rest = causes.explain(case, outcome, self._steering.causes, self._probed.limits, self._run)
         for cause in explained:
             self._counts[cause.id] += 1
             self._reporter.log("sighting", signature=sight(case, outcome).signature, finding=cause.id)

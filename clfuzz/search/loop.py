@@ -146,6 +146,7 @@ class Search:
             self.tally.inconclusive += 1
         else:
             self.operations.update([op.keyword for op in plan.case.ops])
+            self._steering.note_run(plan.case.ops)
             self.tally.checked_bytes += plan.checked_bytes
             self.tally.generated_kernels += plan.new_kernel
             self.tally.fragments += plan.fragments

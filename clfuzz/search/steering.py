@@ -1,6 +1,6 @@
 """Keeping a search away from known bugs, but for an occasional recheck."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from clfuzz.findings.pattern import Pattern
@@ -16,6 +16,7 @@ _LEAST_COST = 0.25  # seconds; a new worker also has its kernels to build again
 _FEWEST = 4  # findings among which that share is divided
 _FIRST_PAUSE = 20  # seconds; the first recheck shows how much of a pattern is harmless
 _MOST_DISCOUNT = 30
+_MOST_ADMITTED = 4096
 
 
 class Steering:
@@ -27,6 +28,7 @@ class Steering:
         self.suspects = Suspects(clock)
         self._avoided_until: dict[str, float] = {}
         self._let_through = Counter[str]()
+        self._admitted = defaultdict[Op, set[str]](set)  # each with the findings whose patterns it completes
         self._patterns: dict[type[Op], list[tuple[str, Pattern]]] = {}
         self._avoided: set[str] = set()
         self.kinds: frozenset[type[Op]] = frozenset()  # the only ones that `admit` looks at
@@ -40,7 +42,15 @@ class Steering:
             if pattern.completed_by(op, earlier):
                 if finding in self._avoided:
                     raise LeftOut("a known bug")
-                self._let_through[finding] += 1
+                self._admitted[op].add(finding)
+
+    def note_run(self, ops: Sequence[Op]) -> None:
+        """Many operations are admitted that never run, since programs are made ahead and some are dropped."""
+        if len(self._admitted) > _MOST_ADMITTED:
+            self._admitted.clear()
+        if self._admitted:
+            completing = (op for op in ops if type(op) in self._patterns)
+            self._let_through.update({each for op in completing for each in self._admitted.pop(op, ())})
 
     def allows(self, ops: Sequence[Op]) -> bool:
         try:
@@ -82,5 +92,7 @@ class Steering:
     def avoid(self, cause: Cause, cost: float) -> None:
         pause = max(cost, _LEAST_COST) * max(len(self.causes), _FEWEST) / _RECHECK_SHARE
         discount = min(max(self._let_through.pop(cause.id, 0), 1), _MOST_DISCOUNT)
+        if cause.promise:  # a program that got through may have done damage all the same
+            discount = 1
         self._avoided_until[cause.id] = self._clock() + pause / discount
         self.refresh()

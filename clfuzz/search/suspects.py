@@ -9,7 +9,7 @@ from clfuzz.ops.base import Op, fields_of
 from clfuzz.ops.launch import Launch
 from clfuzz.search.reporter import Clock
 
-_SHARE = 0.15  # of the time, for all failures that recur while they wait
+_SHARE = 0.08  # of the time, for all failures that recur while they wait
 _LEAST_COST = 0.15  # seconds
 _FEWEST = 3  # suspects among which that share is divided
 _MOST_KINDS = 2  # that are left out for a failure which points at no operation

@@ -8,12 +8,15 @@ from contextlib import suppress
 
 from clfuzz.api.limits import Limits
 from clfuzz.choices import SeededChoices
+from clfuzz.findings import promises
 from clfuzz.findings.failure import Failure, Outcome
-from clfuzz.findings.grouping import patterns_of, same_compiler_crash
-from clfuzz.findings.pattern import Pattern
-from clfuzz.findings.record import Finding
+from clfuzz.findings.likeness import same_compiler_crash
+from clfuzz.findings.needs import needs_of
+from clfuzz.findings.pattern import Pattern, read_patterns
+from clfuzz.findings.record import Face, Finding
 from clfuzz.findings.signature import PLUMBING, identity, is_erratic, signature, site
 from clfuzz.findings.store import Store, StoreError
+from clfuzz.generate import frames
 from clfuzz.generate.builder import Builder, Policy
 from clfuzz.kernels.compiled import Compile
 from clfuzz.kernels.ir.needs import RANDOM_KERNEL
@@ -21,23 +24,30 @@ from clfuzz.model.errors import LeftOut, Rejected
 from clfuzz.ops.base import Op
 from clfuzz.ops.repeat import End, Repeat
 from clfuzz.program.repeat import body_of, repeated
-from clfuzz.program.simulate import Case, simulate
+from clfuzz.program.simulate import Case, salvage, simulate
 from clfuzz.program.text import ProgramError
 from clfuzz.triage.trial import LARGE_FOOTPRINT
 
 Failing = tuple[Case, Outcome]
+_RECENT = 256  # programs of a history
 _UNUSED_NUMBERS = 100_000  # for the names of what mending adds
 
 
 class Cause:
-    """A reproduced finding, as one driver shows it."""
+    """A reproduced finding, as one driver shows it in one kind of failure."""
 
-    def __init__(self, finding: Finding, label: str, patterns: Sequence[Pattern]) -> None:
-        seen, failure = finding.drivers[label], finding.failure
-        self.id, self.kind, self.patterns = finding.id, finding.kind, patterns
+    def __init__(
+        self, finding: Finding, label: str, patterns: Sequence[Pattern], failure: Failure | None = None
+    ) -> None:
+        seen, failure = finding.drivers[label], failure or finding.failure
+        self.id, self.kind, self.patterns = finding.id, failure.kind, patterns
         self.signatures, self.fixed = frozenset(seen.signatures), seen.state == "fixed"
-        self._sites, self._failure = frozenset(seen.sites), failure
-        self._keywords = frozenset(finding.identity.keywords) - PLUMBING
+        self.promise = finding.promise
+        self._sites, self._failure = frozenset((*seen.sites, site(failure))), failure
+        # What made a race likely, or carried its bytes, need not be there.
+        core = {word for each in patterns[:1] for word in needs_of(each.templates).core}
+        keywords = frozenset(finding.identity.keywords) - PLUMBING
+        self.keywords = keywords & core if len(keywords & core) > 1 else keywords
         self.is_large_and_unminimized = not finding.minimized and finding.memory > LARGE_FOOTPRINT
         self._is_compilers = RANDOM_KERNEL in finding.identity.traits
         self._is_race = failure.kind == "crash" and (failure.round > 0 or finding.reproduced < finding.runs)
@@ -46,9 +56,16 @@ class Cause:
         return any(pattern.matches(ops) for pattern in self.patterns)
 
     def looks_like(self, failure: Failure) -> bool:
+        if self.promise and failure.kind in promises.SYMPTOMS:
+            return True
         return failure.kind == self.kind and (
             site(failure) in self._sites or failure.crashed_like(self._failure)
         )
+
+    def taken_out(self, ops: Sequence[Op], limits: Limits) -> Case | None:
+        if self.promise:  # the call stays, since it may have another bug too
+            return salvage(promises.not_relying_on(self.promise, ops), limits)
+        return without(ops, self.patterns, limits)
 
     def is_surely(self, ops: Sequence[Op], failure: Failure) -> bool:
         """A compiler that stops at the same place has the same bug, whatever kernel it was given."""
@@ -65,7 +82,7 @@ class Cause:
     def may_have_raced(self, ops: Sequence[Op], failure: Failure) -> bool:
         """A race needs less than its minimized program spells out, which was kept to make it likely."""
         ends_alike = self._is_race and failure.kind == "crash" and site(failure) in self._sites
-        return ends_alike and self._keywords <= {op.keyword for op in ops}
+        return ends_alike and self.keywords <= {op.keyword for op in ops}
 
 
 class Known:
@@ -86,9 +103,12 @@ class Known:
         before, self._patterns, self._causes = self._patterns, {}, []
         for finding in self._findings:
             if finding.reproduced and self._label in finding.drivers:
-                key = (finding.size_range, *finding.patterns)
-                self._patterns[key] = before.get(key) or patterns_of(finding)
-                self._causes.append(Cause(finding, self._label, self._patterns[key]))
+                largest = finding.size_range[1] if finding.size_range else None
+                kinds: list[Finding | Face] = [finding, *(face for face in finding.faces if face.patterns)]
+                for each in kinds:
+                    key = (largest, *each.patterns)
+                    self._patterns[key] = before.get(key) or read_patterns(each.patterns, largest)
+                    self._causes.append(Cause(finding, self._label, self._patterns[key], each.failure))
 
     def causes(self) -> Sequence[Cause]:
         """On this driver. It is the same list until a finding changes."""
@@ -145,13 +165,27 @@ def _damage_behind(
     if not is_erratic(failure) and not is_erratic(again) and site(again) == site(failure):
         return None
     for cause in suspects:
-        if (rest := without(case.ops, cause.patterns, limits)) and (not rest.ops or run(rest).passed):
+        if (rest := cause.taken_out(case.ops, limits)) and (not rest.ops or run(rest).passed):
+            return cause
+    return None
+
+
+def _damage_before(failure: Failure, causes: Sequence[Cause], earlier: Sequence[bytes]) -> Cause | None:
+    """A call that did not wait may have left a command to write into freed memory, long after its program."""
+    suspects = [cause for cause in causes if cause.promise] if failure.kind == "crash" else []
+    for ops in map(frames.unpack, earlier[: -_RECENT - 1 : -1]) if suspects else ():
+        if cause := next((each for each in suspects if each.is_in(ops)), None):
             return cause
     return None
 
 
 def explain(
-    case: Case, outcome: Outcome, causes: Sequence[Cause], limits: Limits, run: Callable[[Case], Outcome]
+    case: Case,
+    outcome: Outcome,
+    causes: Sequence[Cause],
+    limits: Limits,
+    run: Callable[[Case], Outcome],
+    earlier: Sequence[bytes] = (),
 ) -> tuple[list[Cause], Failing | None]:
     """The causes that are to blame, and what still fails without them, if anything does."""
     blamed: list[Cause] = []
@@ -162,17 +196,22 @@ def explain(
         cause = next((each for each in untried if each.looks_like(failure) and each.is_in(case.ops)), None)
         if cause is None:
             race = next((each for each in untried if each.may_have_raced(case.ops, failure)), None)
+            race = race or _damage_before(failure, untried, earlier)
             if race and run(case).passed:  # if it fails every time, it is something else
                 return [*blamed, race], None
             if damage := _damage_behind(case, failure, untried, limits, run):
                 return [*blamed, damage], None
             break
-        untried.remove(cause)
-        if rest := without(case.ops, cause.patterns, limits):
+        untried = [
+            each for each in untried if each is not cause and not (each.promise and each.id == cause.id)
+        ]
+        if rest := cause.taken_out(case.ops, limits):
             after = run(rest) if rest.ops else Outcome()
             if after.inconclusive:
                 break
             if not (after.failure and cause.looks_like(after.failure)):
                 blamed.append(cause)
-            case, outcome = rest, after
+            # Waits that made no difference would only be in the way.
+            if not (cause.promise and after.failure):
+                case, outcome, earlier = rest, after, ()
     return blamed, (case, outcome) if outcome.failure else None

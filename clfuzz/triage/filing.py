@@ -3,35 +3,31 @@
 import os
 import platform
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
 
+from clfuzz.findings import faces
+from clfuzz.findings.catalogue import known_as
 from clfuzz.findings.failure import Failure
-from clfuzz.findings.grouping import pattern_text, patterns_of, same_bug
-from clfuzz.findings.pattern import unmet_expectations
-from clfuzz.findings.record import Finding, Seen, Sighting, now
-from clfuzz.findings.signature import (
-    headline,
-    identity,
-    make_id,
-    signature,
-    site,
-    title,
-)
+from clfuzz.findings.grouping import OwnBlocks, may_share_code, no_blocks, same_bug, specimen_of
+from clfuzz.findings.likeness import Specimen
+from clfuzz.findings.pattern import pattern_text, read_patterns
+from clfuzz.findings.promises import plainest_call
+from clfuzz.findings.record import Face, Finding, Seen, Sighting, now
+from clfuzz.findings.signature import identity, make_id, signature, site
 from clfuzz.findings.store import Store
-from clfuzz.ops.base import Op
+from clfuzz.findings.titles import title
 from clfuzz.ops.programs import Kernel
 from clfuzz.program import text
 from clfuzz.program.simulate import simulate
-from clfuzz.reports.bundle import first_files
+from clfuzz.reports.bundle import first_files, report_file
 from clfuzz.targets.probes import ProbedTarget
 from clfuzz.triage.reduce import Reduced
 from clfuzz.triage.trial import Trial
 
-_MAX_PATTERNS = 16
-_MAX_ALIASES = 64
 _FOLDERS = re.compile(r"(?<![\w.:/-])/(?:[\w.+@~-]+/)+")
 
 
@@ -74,11 +70,6 @@ def count_sighting(seen: Seen, origin: str, build: str, count: int = 1) -> bool:
     return regression
 
 
-def _note_face(seen: Seen, signatures: Sequence[str], failure: Failure) -> None:
-    seen.signatures = list(dict.fromkeys((*seen.signatures, *signatures)))[-_MAX_ALIASES:]
-    seen.sites = list(dict.fromkeys((*seen.sites, site(failure))))[-_MAX_ALIASES:]
-
-
 def _system() -> str:
     try:
         name = platform.freedesktop_os_release()["PRETTY_NAME"]
@@ -89,16 +80,16 @@ def _system() -> str:
 
 def _adopt(finding: Finding, probed: ProbedTarget, reduced: Reduced, failure: Failure) -> None:
     """Make `reduced` the finding's program. Its id stays."""
-    result = reduced.result
-    finding.title, finding.failure, finding.identity = (
-        title(result.ops, failure),
-        failure,
-        identity(result.ops),
-    )
+    result, case = reduced.result, simulate(reduced.result.ops, probed.limits)
+    finding.title = title(case, failure, promise=reduced.promise, minimized=result.finished)
+    finding.failure, finding.identity = failure, identity(result.ops)
+    finding.promise = reduced.promise or finding.promise
+    specimen = Specimen(result.ops, failure, reduced.promise)
+    finding.known_as = known_as(specimen, finding.home, probed.target.driver) if result.finished else None
     finding.operations, finding.minimized = text.count_operations(result.ops), result.finished
     finding.runs, finding.reproduced = reduced.runs, reduced.reproduced
     finding.size_range = result.size_range or finding.size_range
-    finding.memory = 2 * simulate(result.ops, probed.limits).footprint
+    finding.memory = 2 * case.footprint
     finding.heap_check, finding.system, finding.notes = (
         probed.options.heap_check,
         _system(),
@@ -121,13 +112,20 @@ def _move_home(finding: Finding, probed: ProbedTarget, origin: str) -> None:
     finding.driver = probed.target.label
 
 
-def _add_patterns(finding: Finding, reduced: Reduced) -> None:
-    result = reduced.result
-    unmet = unmet_expectations(result.ops) if result.finished else None
-    for ops in filter(None, (unmet, result.ops, result.as_seen)):
-        if not any(pattern.matches(ops) for pattern in patterns_of(finding)):
-            finding.patterns = [*finding.patterns, pattern_text(ops)]
-    finding.patterns = finding.patterns[:1] + finding.patterns[1:][-_MAX_PATTERNS:]
+def _add_face(finding: Finding, probed: ProbedTarget, reduced: Reduced, failure: Failure) -> None:
+    """With the patterns that the finding lacks for it."""
+    result, finding.promise = reduced.result, finding.promise or reduced.promise
+    kin: list[Finding | Face] = [finding, *finding.faces]
+    known = [source for each in kin if each.failure.kind == failure.kind for source in each.patterns]
+    named = title(simulate(result.ops, probed.limits), failure, minimized=result.finished)
+    is_own = finding.failure == failure and finding.identity == identity(result.ops)
+    face = Face(title=finding.title if is_own else named, program=text.show(result.ops), failure=failure)
+    largest = finding.size_range[1] if finding.size_range else None
+    call = [plainest_call(reduced.promise, result.ops)] if reduced.promise else None
+    for ops in filter(None, (call, result.ops, result.as_seen)):
+        if not any(pattern.matches(ops) for pattern in read_patterns([*known, *face.patterns], largest)):
+            face.patterns = [*face.patterns, pattern_text(ops)]
+    faces.add_face(finding, face)
 
 
 def _is_better(reduced: Reduced, finding: Finding) -> bool:
@@ -139,24 +137,32 @@ def _is_better(reduced: Reduced, finding: Finding) -> bool:
     return mine < rank(finding.runs, finding.reproduced, finding.minimized, finding.operations)
 
 
-def _find_known(
-    store: Store, label: str, ops: Sequence[Op], failure: Failure, alias: str, reproduced: bool
+def _twin(
+    store: Store, probed: ProbedTarget, new: Specimen, own_blocks: OwnBlocks, but: str = ""
 ) -> Finding | None:
-    findings = sorted(store.findings(), key=lambda finding: label not in finding.drivers)
-    has_own_kernel = any(isinstance(op, Kernel) and op.source for op in ops)
-    for known in findings if reproduced else ():
-        try:
-            if known.reproduced and same_bug(known, store.program(known).ops, ops, failure, label):
-                return known
-        except text.ProgramError:
-            continue
-    for known in findings:  # with nothing minimized on one side, the signature is all there is to go by
-        seen = known.drivers.get(label)
-        if not seen or known.kind != failure.kind or (reproduced and known.reproduced) or has_own_kernel:
-            continue
-        if alias in seen.signatures or (failure.kind == "crash" and site(failure) in seen.sites):
-            return known
+    """The finding with the same bug; one of this driver's if there is one."""
+    label, here = probed.target.label, _seen(probed, 0)
+    for known in sorted(
+        store.findings(), key=lambda finding: (label not in finding.drivers, not finding.minimized)
+    ):
+        if known.reproduced and known.id != but and may_share_code(known, here):
+            with suppress(text.ProgramError):
+                # Elsewhere its program may pass, and then which blocks it runs here says nothing.
+                blocks = own_blocks if label in known.drivers and known.minimized else no_blocks
+                if same_bug(specimen_of(known, store.program(known).ops, label), new, blocks):
+                    return known
     return None
+
+
+def _with_signature(store: Store, label: str, failure: Failure, alias: str) -> Iterator[Finding]:
+    """With nothing minimized on one side, the signature is all there is to go by."""
+    for known in store.findings():
+        seen = known.drivers.get(label)
+        is_alike = seen and (
+            alias in seen.signatures or (failure.kind == "crash" and site(failure) in seen.sites)
+        )
+        if is_alike and failure.kind in (each.kind for each in known.failures):
+            yield known
 
 
 def file(
@@ -166,50 +172,88 @@ def file(
     reduced: Reduced,
     failure: Failure,
     extras: dict[str, str],
+    own_blocks: OwnBlocks = no_blocks,
 ) -> Filed:
     """`extras` are further files for the finding's folder."""
     label, ops, origin = probed.target.label, reduced.result.ops, store.origin
-    signatures = [sighting.signature, signature(ops, failure)]
+    new, revision = Specimen(ops, failure, reduced.promise), store.revision()
+    own_blocks = own_blocks if reduced.result.finished else no_blocks
+    # Finding blocks takes seconds, in which others must be able to write. They are kept for a second look.
+    known = _twin(store, probed, new, own_blocks) if reduced.reproduced else None
     with store.locked():
-        known = _find_known(store, label, ops, failure, sighting.signature, bool(reduced.reproduced))
-        if known is None:
+        if reduced.reproduced and store.revision() != revision:
+            known = _twin(store, probed, new, own_blocks)
+        has_own_kernel = any(isinstance(op, Kernel) and op.source for op in ops)
+        alike = [] if has_own_kernel else list(_with_signature(store, label, failure, sighting.signature))
+        alike = [each for each in alike if not (reduced.reproduced and each.reproduced)]
+        if (known := known or next(iter(alike), None)) is None:
             return Filed(_create(store, probed, sighting, reduced, failure, extras), "new")
         with store.editing(known.id) as finding:
             news = "" if label in finding.drivers else "new"
             seen = finding.drivers.setdefault(label, _seen(probed, sighting.seen_at_s))
             if count_sighting(seen, origin, probed.target.build, sighting.count):
                 news = "regression"
-            _note_face(seen, signatures, failure)
-            if reduced.reproduced:
-                _add_patterns(finding, reduced)
-                if seen.state == "unreproduced":
-                    seen.state, news = "new", "new"
-            if label == finding.driver and _is_better(reduced, finding):
-                _adopt(finding, probed, reduced, failure)
+            faces.note_aliases(seen, [sighting.signature, signature(ops, failure)], [site(failure)])
+            if label == finding.driver and failure.kind == finding.kind and _is_better(reduced, finding):
+                _replace_program(store, finding, probed, reduced, failure)
                 store.write(finding, {**first_files(finding, ops, probed), **extras})
+            elif reduced.reproduced and (reduced.result.finished or not finding.minimized):
+                _add_face(finding, probed, reduced, failure)
+                _write_report(store, probed, finding)
+            if reduced.reproduced and seen.state == "unreproduced":
+                seen.state, news = "new", "new"
+        for other in alike if reduced.reproduced else ():
+            if other.id != finding.id and faces.may_be_joined(other):
+                finding = faces.join(store, other, finding.id)
     return Filed(finding, news)
 
 
-def add_sighting(store: Store, probed: ProbedTarget, finding_id: str, sighting: Sighting) -> Filed:
+def _write_report(store: Store, probed: ProbedTarget, finding: Finding) -> None:
+    store.write(finding, report_file(finding, store.program(finding).ops, probed))
+
+
+def _replace_program(
+    store: Store, finding: Finding, probed: ProbedTarget, reduced: Reduced, failure: Failure
+) -> None:
+    """The former one stays as a face, if it was minimized and showed something else."""
+    former = faces.face_of(finding, store.program(finding).ops) if finding.minimized else None
+    if not finding.minimized:
+        finding.patterns = []  # those of a program that was still being minimized ask for too much
+    _adopt(finding, probed, reduced, failure)
+    _add_face(finding, probed, reduced, failure)
+    if former:
+        faces.add_face(finding, former)
+
+
+def add_sighting(
+    store: Store, probed: ProbedTarget, finding_id: str, sighting: Sighting, sites: Sequence[str] = ()
+) -> Filed:
     with store.editing(finding_id) as finding:
         seen = finding.drivers[probed.target.label]
         came_back = count_sighting(seen, store.origin, probed.target.build, sighting.count)
+        faces.note_aliases(seen, [], sites)
     return Filed(finding, "regression" * came_back)
 
 
-def improve(store: Store, probed: ProbedTarget, trial: Trial, reduced: Reduced) -> Finding:
-    """Give the trial's finding a better program."""
-    ops = reduced.result.ops
+def improve(
+    store: Store, probed: ProbedTarget, trial: Trial, reduced: Reduced, own_blocks: OwnBlocks | None = None
+) -> Finding:
+    """Give the trial's finding a better program. With `own_blocks`, it joins another that has the same bug."""
+    ops, failure = reduced.result.ops, trial.failure
     with store.editing(trial.saved_as) as finding:
         if not finding.minimized:
             finding.patterns = []  # those of a program that was still being minimized ask for too much
         _move_home(finding, probed, store.origin)
-        _adopt(finding, probed, reduced, trial.failure)
-        _add_patterns(finding, reduced)
-        _note_face(finding.home, [signature(ops, trial.failure)], trial.failure)
+        _adopt(finding, probed, reduced, failure)
+        _add_face(finding, probed, reduced, failure)
+        faces.note_aliases(finding.home, [signature(ops, failure)], [site(failure)])
         if finding.home.state == "unreproduced":
             finding.home.state = "new"
         store.write(finding, {**first_files(finding, ops, probed), "stderr.txt": scrub(trial.stderr)})
+    if own_blocks and finding.minimized and faces.may_be_joined(finding):
+        twin = _twin(store, probed, specimen_of(finding, ops), own_blocks, but=finding.id)
+        if twin and twin.minimized and twin.state != "fixed":
+            _write_report(store, probed, finding := faces.join(store, finding, twin.id))
     return finding
 
 
@@ -223,16 +267,16 @@ def _create(
 ) -> Finding:
     ops, label, seen = reduced.result.ops, probed.target.label, _seen(probed, sighting.seen_at_s)
     count_sighting(seen, store.origin, seen.build, sighting.count)
-    _note_face(seen, [sighting.signature, signature(ops, failure)], failure)
+    faces.note_aliases(seen, [sighting.signature, signature(ops, failure)], [site(failure)])
     finding = Finding(
         id="", kind=failure.kind, title="", driver=label, operations=0, runs=0, reproduced=0,
         failure=failure, identity=identity(ops), drivers={label: seen},
     )  # fmt: skip
     _adopt(finding, probed, reduced, failure)
     if reduced.reproduced:
-        _add_patterns(finding, reduced)
+        _add_face(finding, probed, reduced, failure)
     else:
-        seen.state, finding.title = "unreproduced", f"{headline(ops, failure)} (seen once, not reproduced)"
-    finding.id = store.fresh_id(make_id(failure.kind, ops, failure, finding.title))
+        seen.state, finding.title = "unreproduced", f"{finding.title} (seen once, not reproduced)"
+    finding.id = store.fresh_id(make_id(probed.target.driver, ops, failure))
     store.create(finding, {**first_files(finding, ops, probed), **extras})
     return finding

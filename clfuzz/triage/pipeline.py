@@ -6,24 +6,26 @@ from msgspec import structs
 
 from clfuzz.api.limits import MIB
 from clfuzz.findings.failure import Outcome
-from clfuzz.findings.grouping import may_become, patterns_of
+from clfuzz.findings.grouping import may_become
 from clfuzz.findings.record import Finding, Sighting
+from clfuzz.findings.signature import site
 from clfuzz.findings.store import Store
 from clfuzz.generate import frames
 from clfuzz.minimize import Minimized
 from clfuzz.ops.base import Op
 from clfuzz.program import text
-from clfuzz.program.simulate import Case, simulate
+from clfuzz.program.simulate import Case, salvage, simulate
 from clfuzz.runner.runner import Runner
 from clfuzz.targets import probes
 from clfuzz.targets.probes import ProbedTarget
 from clfuzz.triage import causes, filing, history
+from clfuzz.triage.blocks import BlockFinder
 from clfuzz.triage.confirm import confirm
 from clfuzz.triage.filing import Filed
 from clfuzz.triage.reduce import Reduced, Reduction
 from clfuzz.triage.sighting import sight
 from clfuzz.triage.trial import Trial
-from clfuzz.triage.work import Work
+from clfuzz.triage.work import Work, unless
 
 _KEPT_HISTORY = 2000  # programs
 _UNREPRODUCED_RUNS = 5
@@ -39,12 +41,14 @@ class Triage:
         self.store, self.runner, self.probed = store, runner, probed
         self.pending = store.pending(probed.target.label)
         self.known = causes.Known(store, probed.target.label)
+        self.blocks = BlockFinder(runner, probed.limits)
         self.keeps_program = False  # nothing can tell whether a smaller one's `expect` lines would be right
         self.on_filed: Callable[[Filed], None] = lambda filed: None
         self.on_settled: Callable[[Filed], None] = lambda filed: (
             None
         )  # nothing of the sighting can be lost now
         self.on_dependable: Callable[[], None] = lambda: None  # it fails every time, so minimizing will end
+        self.on_joined: Callable[[str, Finding], None] = lambda former_id, finding: None
         self._met: set[str] = set()
 
     def _trial(self, ops: Sequence[Op], sighting: Sighting) -> Trial:
@@ -90,13 +94,33 @@ class Triage:
     def process(self, sighting: Sighting, earlier: Sequence[bytes], seconds: float) -> Work[Filed | None]:
         """None if it was nothing: a slow run, or a pool that was still filling. Raises DeviceTrouble."""
         case = simulate(text.parse(sighting.program).ops, self.probed.limits)
-        filed, rest = self._put_down_to_known(case, sighting)
+        filed, rest = self._put_down_to_known(case, sighting, earlier)
         if rest is None:
             return filed
         if rest[0] is not case:
             case, earlier, sighting = rest[0], (), sight(*rest, sighting.seen_at_s, on_the_way=True)
         trial = self._trial(case.ops, sighting)
+        known = {cause.id for cause in self.known.causes()}
+
+        def is_settled_meanwhile() -> Filed | None:
+            """Its bug may have been filed since, from a sighting that looked quite different."""
+            news = [cause for cause in self.known.causes() if cause.id not in known]
+            known.update(cause.id for cause in news)
+            if trial.saved_as or not any(c.looks_like(sighting.failure) and c.is_in(case.ops) for c in news):
+                return None
+            filed, rest = self._put_down_to_known(case, sighting, earlier)
+            return None if rest else filed
+
+        return (
+            yield from unless(is_settled_meanwhile, self._as_new(trial, case, sighting, earlier, seconds))
+        )
+
+    def _as_new(
+        self, trial: Trial, case: Case, sighting: Sighting, earlier: Sequence[bytes], seconds: float
+    ) -> Work[Filed | None]:
         start = yield from confirm(trial, case.ops, earlier)
+        if start and (filed := self._put_down_to_race(trial, start, sighting)):
+            return filed
         if start and trial.tries == 1 and not trial.fresh:
             self.on_dependable()
         if start and (filed := (yield from self._reduce_and_file(trial, start, sighting, seconds))):
@@ -111,7 +135,7 @@ class Triage:
         return self.keep_as_seen(sighting, earlier, _UNREPRODUCED_RUNS)
 
     def _put_down_to_known(
-        self, case: Case, sighting: Sighting
+        self, case: Case, sighting: Sighting, earlier: Sequence[bytes]
     ) -> tuple[Filed | None, causes.Failing | None]:
         """A sighting may have waited since before its bug was known. Returns what is left of it too."""
         seen, run = (
@@ -119,11 +143,32 @@ class Triage:
             self._trial(case.ops, sighting).run_alone,
         )
         known = self.known.causes()
-        blamed, rest = causes.explain(case, seen, known, self.probed.limits, run)
+        blamed, rest = causes.explain(case, seen, known, self.probed.limits, run, earlier)
         filed = None
         for cause in blamed:
             self.on_filed(filed := filing.add_sighting(self.store, self.probed, cause.id, sighting))
         return filed, rest
+
+    def _put_down_to_race(self, trial: Trial, ops: Sequence[Op], sighting: Sighting) -> Filed | None:
+        """A race is the dearest thing to minimize, and one that ends somewhere new is seldom new itself."""
+        races = (
+            cause
+            for cause in self.known.causes()
+            if trial.fresh and any(cause.may_have_raced(ops, failure) for failure in trial.endings)
+        )
+        for race in races:
+            rest = salvage([op for op in ops if op.keyword not in race.keywords], self.probed.limits)
+            if rest and all(trial.run_alone(rest).passed for _ in range(2 * trial.tries)):
+                sites = list(map(site, trial.endings))
+                self.on_filed(filed := filing.add_sighting(self.store, self.probed, race.id, sighting, sites))
+                return filed
+        return None
+
+    def _improve(self, trial: Trial, reduced: Reduced) -> Finding:
+        finding = filing.improve(self.store, self.probed, trial, reduced, self.blocks.own_blocks)
+        if finding.id != trial.saved_as:
+            self.on_joined(trial.saved_as, finding)
+        return finding
 
     def _reduce_and_file(
         self, trial: Trial, start: list[Op], sighting: Sighting, seconds: float
@@ -133,7 +178,9 @@ class Triage:
         def file(reduced: Reduced) -> Filed:
             self._require_control(reduced.result.ops, sighting)
             extras = {"original.clp": sighting.program, "stderr.txt": filing.scrub(trial.stderr)}
-            filed = filing.file(self.store, self.probed, sighting, reduced, trial.failure, extras)
+            filed = filing.file(
+                self.store, self.probed, sighting, reduced, trial.failure, extras, self.blocks.own_blocks
+            )
             trial.saved_as = filed.finding.id
             self.on_filed(filed)
             if filed.news or reduced.result.finished:
@@ -150,12 +197,14 @@ class Triage:
             trial, seconds, is_surely_new, lambda so_far: early.append(file(so_far))
         ).of(start)
         if early and early[0].news and reduced:
-            return Filed(filing.improve(self.store, self.probed, trial, reduced), "")
+            return Filed(self._improve(trial, reduced), "")
         return file(reduced) if reduced else next(iter(early), None)
 
     def _look_behind(self, case: Case, finding: Finding, sighting: Sighting) -> None:
         """The program that was first seen may have had two bugs, of which minimizing has kept one."""
-        patterns = patterns_of(finding)
+        patterns = [
+            each for cause in self.known.causes() if cause.id == finding.id for each in cause.patterns
+        ]
         if not any(pattern.matches(case.ops) for pattern in patterns):
             return
         # Kernels cost seconds to build, and the search will soon be back with more of them.
@@ -182,7 +231,9 @@ class Triage:
         )
         return filed
 
-    def minimize_again(self, finding: Finding, ops: Sequence[Op], seconds: float) -> Work[Finding | None]:
+    def minimize_again(
+        self, finding: Finding, ops: Sequence[Op], seconds: float, *, may_join: bool = False
+    ) -> Work[Finding | None]:
         """Go on from a finding's program. None if it does not fail here."""
         sighting = Sighting(program="", failure=finding.failure, signature="")
         case = self._trial(ops, sighting).case(ops)
@@ -192,4 +243,6 @@ class Triage:
         trial.saved_as = finding.id
         start = yield from confirm(trial, ops, ())
         reduced = (yield from Reduction(trial, seconds).of(start)) if start else None
+        if reduced and may_join:
+            return self._improve(trial, reduced)
         return filing.improve(self.store, self.probed, trial, reduced) if reduced else None

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from clfuzz.findings.likeness import Specimen
 from clfuzz.findings.record import Finding, Native
 from clfuzz.findings.signature import headline
 from clfuzz.findings.store import Store
@@ -48,7 +49,8 @@ def verify_reproducer(store: Store, probed: ProbedTarget, finding: Finding) -> W
         yield None
         began = time.monotonic()
         source = reproducer(finding, form, limits, faithful=faithful, shift=len(form) > len(ops))
-        runs = 1 if finding.kind in ("hang", "leak") else _RACE_RUNS if body_of(form)[1] else 3
+        is_slow = finding.kind == "hang" or Specimen(ops, finding.failure).is_never_freed
+        runs = 1 if is_slow else _RACE_RUNS if body_of(form)[1] else 3
         result = try_reproducer(
             source,
             probed.target,

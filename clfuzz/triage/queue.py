@@ -33,6 +33,7 @@ _STUBBORN_AFTER = 9
 _MAX_ATTEMPTS = 3
 _LONGEST_LEAD = 30  # seconds, after which a task no longer holds its kin back
 _WARM = 0.4  # seconds that the present task is credited, as its worker has built its kernels
+_QUICK_CHECK = 2  # seconds; such a repro.c is built and run in less, and then a finding can be sent
 _COMPARE_EVERY = 60  # seconds; starting the other drivers costs the most, so findings are gathered for it
 
 
@@ -43,7 +44,7 @@ class Stage(IntEnum):
     STUBBORN = 1  # a sighting that its first turns have not settled: a race, or one that needs a history
     LOOKING_BEHIND = 6  # for a second bug in a program whose first is saved
     IMPROVING = 12  # its finding is saved
-    VERIFYING = 20
+    VERIFYING = 20  # but `_QUICK_CHECK` for a minimized program that ends
     COMPARING = 40
 
 
@@ -72,6 +73,8 @@ def _kin(signature: str) -> str:
     kind, *parts = signature.split(" | ")
     if kind == "wrong-data":
         return " | ".join((kind, *parts[:2]))
+    if kind == "hang":  # they are slow, and few drivers have two ways to hang
+        return kind
     return f"crash | {parts[-1]}" if kind == "crash" and parts else signature
 
 
@@ -129,7 +132,7 @@ class TriageQueue:
         self._present: _Task | None = None
         self._compared_at = self._turn_began = time.monotonic()
         triage.on_filed, triage.on_settled = self._announce, self._settle
-        triage.on_dependable = self._see_through
+        triage.on_dependable, triage.on_joined = self._see_through, self._announce_joining
 
     def count(self, stages: Sequence[Stage] = tuple(Stage)) -> int:
         return sum(task.stage in stages for task in self._tasks)
@@ -206,7 +209,13 @@ class TriageQueue:
         finding = filed.finding
         if filed.news:
             fields = {"id": finding.id, "title": finding.title, "reproduced": bool(finding.reproduced)}
+            fields["known_as"] = str(finding.known_as or "")
             self._listener.log("finding", news=filed.news, **fields)
+
+    def _announce_joining(self, former_id: str, finding: Finding) -> None:
+        self._listener.notice(
+            f"{former_id} has turned out to be the same bug as {finding.id}, and is now part of it"
+        )
 
     def _see_through(self) -> None:
         """Random kernels come faster than they shrink, so one that is put aside might never be taken up again."""
@@ -230,6 +239,7 @@ class TriageQueue:
     def close(self) -> None:
         for task in self._tasks:
             task.work.close()
+        self._triage.blocks.close()
 
     # What there is to do
 
@@ -263,6 +273,7 @@ class TriageQueue:
                     Stage.VERIFYING,
                     _version(finding),
                     partial(polish.verify_reproducer, store, probed, finding),
+                    (_QUICK_CHECK - Stage.VERIFYING) * (finding.minimized and finding.kind != "hang"),
                 )
             unasked += [finding] * (finding.elsewhere is None)
         is_due = ending or time.monotonic() - self._compared_at > _COMPARE_EVERY
@@ -271,10 +282,10 @@ class TriageQueue:
             work_on = partial(polish.compare_drivers, store, probed, unasked, triage.runner.on_tick)
             self._begin(Stage.COMPARING, " ".join(map(_version, unasked)), work_on)
 
-    def _begin(self, stage: Stage, subject: str, work: Callable[[], Work[Any]]) -> bool:
+    def _begin(self, stage: Stage, subject: str, work: Callable[[], Work[Any]], handicap: float = 0) -> bool:
         if is_new := (stage, subject) not in self._begun:
             self._begun.add((stage, subject))
-            self._tasks.append(_Task(stage, subject, work()))
+            self._tasks.append(_Task(stage, subject, work(), handicap=handicap))
         return is_new
 
     def _may_run(self, finding: Finding) -> bool:
@@ -293,4 +304,4 @@ class TriageQueue:
         ops = self._triage.store.program(finding).ops
         if any(isinstance(op, Kernel) and op.source for op in ops):
             return None  # only `run` can check that a smaller program's expect lines still hold
-        return (yield from self._triage.minimize_again(finding, ops, _MINIMIZE_SECONDS))
+        return (yield from self._triage.minimize_again(finding, ops, _MINIMIZE_SECONDS, may_join=True))

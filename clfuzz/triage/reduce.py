@@ -7,6 +7,7 @@ from threading import Thread
 
 from msgspec import Struct, structs
 
+from clfuzz.findings import promises
 from clfuzz.findings.failure import Outcome
 from clfuzz.minimize import Minimized, minimizing
 from clfuzz.ops.base import Op
@@ -27,6 +28,7 @@ class Reduced(Struct):
     result: Minimized
     runs: int
     reproduced: int
+    promise: str = ""
 
 
 def _run_aside(like: Runner, case: Case) -> Future[Outcome]:
@@ -100,6 +102,15 @@ def _holds_up(trial: Trial, ops: Sequence[Op]) -> bool:
     return case is not None and trial.alone(case, patient=True)
 
 
+def _broken_promise(trial: Trial, ops: Sequence[Op]) -> str:
+    """The operation that does not wait: the same calls pass once the program does the waiting."""
+    for promise in promises.promises_in(ops) if trial.failure.kind in promises.SYMPTOMS else ():
+        case = trial.case(promises.not_relying_on(promise, ops))
+        if case and all(trial.run_alone(case).passed for _ in range(2 * trial.tries)):
+            return promise
+    return ""
+
+
 class Reduction:
     """`wants_early` is asked, while minimizing goes on, whether a program is worth saving as it is."""
 
@@ -138,7 +149,10 @@ class Reduction:
         result.ops = yield from _settle_rounds(trial, result.ops)
         if not _holds_up(trial, result.ops):
             return None
-        return Reduced(result, *(yield from measure(trial, result.ops)))
+        reduced = Reduced(result, *(yield from measure(trial, result.ops)))
+        if result.finished and reduced.reproduced:
+            reduced.promise = _broken_promise(trial, result.ops)
+        return reduced
 
     def _shrunk(self, start: list[Op]) -> Work[Minimized]:
         trial, spent, offered, began = self._trial, 0.0, False, time.monotonic()

@@ -42,6 +42,7 @@ class Trial:
         self.saved_as = ""  # the id of its finding, once there is one
         self._site, self._writer, self._on_other = site(failure), _writer(ops, failure), on_other
         self.is_wild = False  # one program crashes in one place after another
+        self.endings = [failure]  # one for each place
         self._batch: tuple[list[str], str] | None = None
 
     @contextmanager
@@ -117,7 +118,9 @@ class Trial:
         """
         outcome, before = self.run_alone(case), self.failure
         if (now := outcome.failure) and now.kind == before.kind == "crash" and site(now) != self._site:
-            self.is_wild |= now.crashed_like(before) or is_erratic(now) or is_erratic(before)
+            # So does a race, on memory that has been freed meanwhile.
+            self.is_wild |= now.crashed_like(before) or is_erratic(now) or is_erratic(before) or now.round > 0
+            self.endings += [now] * (site(now) not in map(site, self.endings))
         return self.shown_by(case, outcome)
 
     def first_to_fail(self, cases: Sequence[Case]) -> int | None:

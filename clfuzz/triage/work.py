@@ -1,8 +1,9 @@
 """Work that can be put aside: a generator that yields wherever other work may come in between."""
 
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from concurrent.futures import Future, wait
+from contextlib import closing
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -32,3 +33,17 @@ def within(seconds: float, work: Work[T]) -> Work[T | None]:
         seconds -= time.monotonic() - began
         yield awaited
     return None
+
+
+def unless(shortcut: Callable[[], T | None], work: Work[T | None]) -> Work[T | None]:
+    """Give the work up as soon as `shortcut`, which is asked after each pause, has the result."""
+    with closing(work):
+        while True:
+            try:
+                awaited = next(work)
+            except StopIteration as end:
+                result: T | None = end.value
+                return result
+            yield awaited
+            if (result := shortcut()) is not None:
+                return result

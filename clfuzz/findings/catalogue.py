@@ -1,0 +1,39 @@
+"""The confirmed bugs that come with clfuzz, so that nobody reports one of them again unawares."""
+
+from functools import cache
+
+from clfuzz import files
+from clfuzz.findings.grouping import may_share_code, specimen_of
+from clfuzz.findings.likeness import Likeness, Specimen, likeness
+from clfuzz.findings.record import Finding, KnownAs, Seen
+from clfuzz.findings.store import read_finding
+from clfuzz.program import text
+
+
+@cache
+def _confirmed() -> list[tuple[Finding, Specimen]]:
+    folders = sorted(files.bundled("crashes/confirmed").glob("*/program.clp"))
+    found = ((read_finding(path.parent), text.load(path).ops) for path in folders)
+    return [(finding, specimen_of(finding, ops)) for finding, ops in found]
+
+
+def _is_another_builds(known: Specimen, new: Specimen) -> bool:
+    """Its frames have other offsets, or no names, so the call and all that it needs must do."""
+    first, second = known.failure, new.failure
+    same_call = first.function == second.function or (first.own_thread and second.own_thread)
+    same_end = first.kind == second.kind == "crash" and first.signal == second.signal
+    return same_call and same_end and known.contains(new) and new.contains(known)
+
+
+def known_as(new: Specimen, seen: Seen, driver: str) -> KnownAs | None:
+    """To be told that a new bug is known is the worse error, so what is merely possible does not count."""
+    found = []
+    for finding, known in _confirmed():
+        passes_there = (finding.elsewhere or {}).get(driver) == "passes"
+        if not may_share_code(finding, seen) or passes_there:
+            continue
+        is_alike = likeness(known, new) >= Likeness.LIKELY and known.needs.setting <= new.needs.setting
+        if is_alike or _is_another_builds(known, new):
+            found.append((len(known.needs.words ^ new.needs.words), finding))
+    best = min(found, key=lambda each: each[0])[1] if found else None
+    return KnownAs(best.id, best.home.link) if best else None

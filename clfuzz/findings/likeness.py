@@ -1,0 +1,269 @@
+"""How alike two minimized programs are, going by what they need and by where they fail."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+from msgspec import Struct, structs
+
+from clfuzz.findings.failure import Failure
+from clfuzz.findings.needs import ARGUMENTS_CHANGE, Needs, needs_of
+from clfuzz.findings.pattern import pattern_text, read_patterns
+from clfuzz.findings.signature import (
+    PLUMBING,
+    coarse,
+    culprit,
+    driver_frames,
+    identity,
+    is_erratic,
+    site,
+    spin,
+)
+from clfuzz.kernels.ir.needs import RANDOM_KERNEL
+from clfuzz.ops.base import Op
+from clfuzz.ops.launch import Launch
+from clfuzz.ops.lifetime import OnDestroy
+from clfuzz.ops.programs import Kernel
+from clfuzz.ops.repeat import Repeat
+
+_PATH = 12  # frames; an abort alone takes up half a dozen
+_SHORT_PATH = 3  # of the driver's own
+_RARE, _VERY_RARE = 2, 3  # needs, all of which two bugs seldom share
+_DEATHS = ("crash", "hang")
+
+
+class Likeness(IntEnum):
+    NONE = 0
+    POSSIBLE = 1  # one bug only if the driver's blocks say so
+    LIKELY = 2  # unless they say otherwise
+    SURE = 3
+
+
+class Specimen(Struct):
+    """A minimized program, and how it fails."""
+
+    ops: Sequence[Op]
+    failure: Failure
+    promise: str = ""
+    other_sites: Sequence[str] = ()
+
+    @property
+    def needs(self) -> Needs:
+        return needs_of(self.ops)
+
+    @property
+    def is_race(self) -> bool:
+        return any(isinstance(op, Repeat) and not op.leaks for op in self.ops)
+
+    @property
+    def is_about_a_random_kernel(self) -> bool:
+        """Otherwise any kernel would have done, or it has none."""
+        kind, launches = self.failure.kind, any(isinstance(op, Launch) for op in self.ops)
+        in_kernel = launches and kind in (*_DEATHS, "wrong-data")
+        in_build = kind != "leak" and isinstance(culprit(self.ops, self.failure), Kernel | None)
+        traits = identity(self.ops).traits
+        return RANDOM_KERNEL in traits and (in_kernel or in_build or (len(traits) > 1 and kind != "crash"))
+
+    @property
+    def is_never_freed(self) -> bool:
+        watches = any(isinstance(op, OnDestroy) for op in self.ops)
+        difference = self.failure.difference
+        is_missing = bool(difference and difference.subject == "state" and difference.actual == "00")
+        return self.failure.kind == "leak" or (watches and is_missing)
+
+    def contains(self, other: "Specimen") -> bool:
+        return any(pattern.matches(self.ops) for pattern in read_patterns([pattern_text(other.ops)]))
+
+
+def same_compiler_crash(first: Failure, second: Failure) -> bool:
+    """Every miscompiled kernel crashes below the same frames of the driver, so only the compiler's own count."""
+    if not first.kind == second.kind == "crash":
+        return False
+    asserts = first.message and not is_erratic(structs.replace(first, own_thread=False))
+    in_build = first.function == second.function == "clBuildProgram" and driver_frames(first, named=True)
+    return _same_long_path(first, second) or bool((asserts or in_build) and site(first) == site(second))
+
+
+def _same_long_path(first: Failure, second: Failure) -> bool:
+    return len(first.frames) >= _PATH and first.frames[:_PATH] == second.frames[:_PATH]
+
+
+def _same_site(known: Specimen, new: Specimen) -> bool:
+    return site(new.failure) in (site(known.failure), *known.other_sites)
+
+
+def _keywords(specimen: Specimen) -> frozenset[str]:
+    return frozenset(identity(specimen.ops).keywords) - PLUMBING
+
+
+def _same_needs(first: Specimen, second: Specimen) -> bool:
+    same_words = coarse(identity(first.ops)) == coarse(identity(second.ops))
+    return same_words and first.needs.setting == second.needs.setting
+
+
+def _nested(first: Specimen, second: Specimen) -> bool:
+    """Do they have the same operations, of which one program needs a little more?"""
+    (keywords, traits, _), (other_keywords, other_traits, _) = (
+        coarse(identity(s.ops)) for s in (first, second)
+    )
+    same_core = keywords ^ other_keywords <= PLUMBING and bool(keywords & other_keywords)
+    return same_core and (traits <= other_traits or other_traits <= traits)
+
+
+def _place_in_build(failure: Failure) -> list[str] | None:
+    return driver_frames(failure, named=True)[:1] if failure.function == "clBuildProgram" else None
+
+
+def _same_miscompilation(known: Specimen, new: Specimen) -> bool:
+    first, second = known.failure, new.failure
+    if same_compiler_crash(first, second):
+        return True
+    features, others = (coarse(identity(each.ops))[1] for each in (known, new))
+    if features != others or _place_in_build(first) != _place_in_build(second):
+        return False
+    # Wrong code can compute anything, and so crash or never end. An assertion is the compiler's own.
+    runs_wild = all(each.kind in (*_DEATHS, "wrong-data") and not each.message for each in (first, second))
+    return first.kind == second.kind or (runs_wild and len(features - {RANDOM_KERNEL}) >= _RARE)
+
+
+def _same_crash(known: Specimen, new: Specimen) -> bool:
+    theirs, failure, same_site = known.failure, new.failure, _same_site(known, new)
+    if failure.message and not theirs.frames:  # it was stored when aborts had no backtrace
+        same_site |= (failure.signal, failure.message) == (theirs.signal, theirs.message)
+    if site(failure) == "heap corruption" or failure.function == "clBuildProgram":
+        # These places say little about the cause, unless a compiler got there by the very same calls.
+        in_build = failure.function == "clBuildProgram"
+        return (in_build and _same_long_path(failure, theirs)) or _same_needs(known, new)
+    in_thread = failure.own_thread or theirs.own_thread
+    in_same_call = failure.function == theirs.function and not in_thread
+    if same_site and (failure.message or in_same_call):
+        return True
+    paths = [driver_frames(each, named=False)[:_SHORT_PATH] for each in (failure, theirs)]
+    same_path = len(paths[0]) == _SHORT_PATH and paths[0] == paths[1]
+    if (
+        same_site
+        and (same_path or (known.is_race and new.is_race))
+        and known.needs.setting & new.needs.setting
+    ):
+        return True
+    if same_site and in_thread and _keywords(known) & _keywords(new):
+        return True
+    names = [driver_frames(each, named=True)[:1] for each in (failure, theirs)]
+    # The same function of another build, or a wild pointer that lands elsewhere.
+    same_function = in_same_call and names[0] == names[1] and failure.message == theirs.message
+    # One race can end in several places, and so can damage to the heap.
+    erratic = failure.round or theirs.round or in_thread or site(theirs) == "heap corruption"
+    return bool(same_function or erratic) and _nested(known, new)
+
+
+def _by_answer(known: Specimen, new: Specimen) -> Likeness:
+    """One call can give one wrong answer for unrelated reasons."""
+    if not _same_site(known, new):
+        return Likeness.NONE
+    failure = new.failure
+    if _same_needs(known, new) or _nested(known, new):
+        return Likeness.LIKELY
+    if failure.expected_code or failure.function in ("clBuildProgram", "clSetKernelArg"):
+        return Likeness.NONE  # a broken rule or a refused kernel always gets the same answer
+    asking = culprit(new.ops, failure)
+    common = _keywords(known) & _keywords(new) | known.needs.setting & new.needs.setting
+    common -= needs_of([asking]).words if asking else set()
+    contained = known.contains(new) or new.contains(known)
+    return Likeness.LIKELY if common or contained else Likeness.POSSIBLE
+
+
+def _by_needs(known: Specimen, new: Specimen) -> Likeness:
+    """For a symptom that points at no place in the driver."""
+    first, second = identity(known.ops), identity(new.ops)
+    if known.needs.has_twice != new.needs.has_twice:
+        return Likeness.POSSIBLE if known.needs.words & new.needs.words else Likeness.NONE
+    if _same_needs(known, new):
+        return Likeness.LIKELY
+    if (ARGUMENTS_CHANGE in known.needs.setting) != (ARGUMENTS_CHANGE in new.needs.setting):
+        return Likeness.POSSIBLE
+    if first.traits and second.traits and _nested(known, new):
+        return Likeness.LIKELY
+    same_operations = set(first.keywords) ^ set(second.keywords) <= PLUMBING
+    if same_operations and (known.contains(new) or new.contains(known)):
+        return Likeness.LIKELY
+    return Likeness.POSSIBLE if known.needs.words & new.needs.words else Likeness.NONE
+
+
+def _by_core(known: Specimen, new: Specimen) -> Likeness:
+    """They differ in what carries their bytes. If a plain write will do for one, it is no part of the bug."""
+    first, second = known.needs, new.needs
+    common = first.core & second.core
+    if known.is_race and new.is_race and first.core == second.core and len(common) >= _RARE:
+        return Likeness.SURE
+    is_nested = first.carriers <= second.carriers or second.carriers <= first.carriers
+    if len(common) >= _VERY_RARE and common in (first.core, second.core) and first.carriers | second.carriers:
+        extra = first.core ^ second.core
+        return Likeness.NONE if extra & (_keywords(known) | _keywords(new)) else Likeness.LIKELY
+    if not common or first.core != second.core:
+        return Likeness.NONE
+    return Likeness.LIKELY if is_nested else Likeness.POSSIBLE
+
+
+def _dies_of_less(smaller: Specimen, larger: Specimen) -> bool:
+    """A program has nearly nothing but what another dies of, and fails once that damage is done."""
+    less, more = smaller.needs.words, larger.needs.words
+    is_close = len(less) >= _VERY_RARE and len(more - less) <= _RARE
+    done = larger.ops if larger.failure.own_thread else larger.ops[: larger.failure.operation]
+    return (
+        smaller.failure.kind in _DEATHS and is_close and structs.replace(larger, ops=done).contains(smaller)
+    )
+
+
+def _same_damage(known: Specimen, new: Specimen) -> bool:
+    """A stray pointer gives a crash, a hang or wrong bytes, as it happens to land."""
+    first, second, kinds = known.needs, new.needs, {known.failure.kind, new.failure.kind}
+    if kinds <= {*_DEATHS, "wrong-data", "wrong-error"} and (
+        _dies_of_less(known, new) or _dies_of_less(new, known)
+    ):
+        return len(kinds) > 1 or first.words != second.words
+    is_rare = bool(first.setting) and len(first.words) >= _RARE
+    return len(kinds) > 1 and kinds <= {*_DEATHS, "wrong-data"} and is_rare and first.words == second.words
+
+
+def _same_setting(known: Specimen, new: Specimen) -> bool:
+    """Two kinds of object that a driver cannot use together, whatever the command."""
+    first, second = known.failure, new.failure
+    dies = first.kind in _DEATHS and second.kind in _DEATHS
+    is_refused = first.kind == second.kind == "wrong-error" and first.code == second.code
+    is_rare = known.needs.setters >= _RARE and known.needs.setting == new.needs.setting
+    return is_rare and (dies or is_refused) and known.needs.words != new.needs.words
+
+
+def _own_sources(ops: Sequence[Op]) -> set[tuple[str, ...]]:
+    return {tuple(op.source.split()) for op in ops if isinstance(op, Kernel) and op.source}
+
+
+def likeness(known: Specimen, new: Specimen) -> Likeness:
+    kind = new.failure.kind
+    if _own_sources(known.ops) != _own_sources(new.ops):
+        return Likeness.NONE
+    if known.promise or new.promise:
+        if known.promise == new.promise:
+            return Likeness.SURE
+        if known.promise and new.promise:
+            return Likeness.NONE
+    if known.is_about_a_random_kernel or new.is_about_a_random_kernel:
+        return Likeness.SURE if _same_miscompilation(known, new) else Likeness.NONE
+    if _same_damage(known, new) or _same_setting(known, new):
+        return Likeness.SURE
+    if known.failure.kind != kind:
+        is_one = known.is_never_freed and new.is_never_freed and _by_core(known, new) >= Likeness.LIKELY
+        return Likeness.SURE if is_one else Likeness.NONE
+    if kind == "crash":
+        is_one = _same_crash(known, new) or _by_core(known, new) is Likeness.SURE
+        return Likeness.SURE if is_one else Likeness.NONE
+    if (
+        kind == "hang"
+        and spin(new.failure)
+        and spin(new.failure) == spin(known.failure)
+        and known.needs.setting & new.needs.setting
+    ):
+        return Likeness.SURE
+    if kind in ("wrong-error", "wrong-state") and not (known.is_never_freed and new.is_never_freed):
+        return _by_answer(known, new)
+    has_carriers = known.needs.carriers or new.needs.carriers or known.is_race
+    return max(_by_needs(known, new), _by_core(known, new) if has_carriers else Likeness.NONE)

@@ -1,0 +1,137 @@
+"""On a real driver: one bug gets one form and one finding, however it is first seen."""
+
+import json
+
+import pytest
+from fakes import EXTENSIONS, ops_of
+from msgspec import structs
+from test_properties import NEWEST
+
+from clfuzz.campaign.settings import Folder
+from clfuzz.commands.merge import merge_folders
+from clfuzz.findings import faces
+from clfuzz.findings.likeness import Specimen
+from clfuzz.findings.store import Store
+from clfuzz.minimize import minimize
+from clfuzz.minimize.order import complexity
+from clfuzz.program import text
+from clfuzz.program.simulate import simulate
+from clfuzz.runner.runner import Runner
+from clfuzz.runner.target import Options
+from clfuzz.targets import discovery, probes
+from clfuzz.triage.pipeline import Triage
+from clfuzz.triage.sighting import sight
+from clfuzz.triage.work import see_through
+
+ON_SUB_BUFFER = (
+    "a = buffer size=64; s = sub_buffer a origin=0 size=64; i = image size=4 type=IMAGE1D_BUFFER buffer=s"
+)
+BUFFER_IMAGE = "a = buffer size=64; i = image size=4 type=IMAGE1D_BUFFER buffer=a"
+PITCHED = "i = image size=3,2 data=1 row_pitch=16; {}; migrate i flags=HOST; read_image i".format
+OVERLAP = "a = buffer size=2; copy_rect a a region=1 target_origin=1"
+
+
+@pytest.fixture(scope="module")
+def embedded():
+    target = discovery.resolve(None, None)
+    with Runner(target, Options()) as runner:
+        yield runner, probes.ProbedTarget(target, Options(), probes.profile(runner))
+
+
+@pytest.fixture
+def triage(embedded, tmp_path):
+    triage = Triage(Store(tmp_path, print), *embedded)
+    yield triage
+    triage.blocks.close()
+
+
+def seen(triage, lines):
+    case = simulate(ops_of(lines), triage.probed.limits)
+    return case, triage.runner.run(case, 1)
+
+
+def finding_for(triage, lines):
+    return see_through(triage.process(sight(*seen(triage, lines)), (), 60)).finding
+
+
+def test_a_call_s_newer_form_is_minimized_to_the_plain_one_and_is_known(triage, tmp_path, clfuzz):
+    finding = finding_for(triage, f"{ON_SUB_BUFFER} modern=yes")
+    assert finding.failure.function == "clCreateImage" and "modern" not in str(triage.store.program(finding))
+    assert finding.state == "new" and finding.known_as.id == "wrong-error-image-be4f1c"
+    assert "(known as wrong-error-image-be4f1c)" in clfuzz("list", "--out", tmp_path).stdout
+
+
+def test_what_only_carries_the_bytes_makes_no_second_finding(triage):
+    first = finding_for(triage, PITCHED("write_image i data=2"))
+    second = finding_for(triage, PITCHED("fill_image i colour=0,0,0,0 region=1"))
+    assert [finding.id for finding in triage.store.findings()] == [first.id] == [second.id]
+    assert ["clEnqueueFillImage" in face.title for face in second.faces] == [True]
+
+
+def test_a_leak_and_a_callback_that_never_runs_are_one_finding_and_each_is_steered_round_its_own_way(triage):
+    finding_for(triage, f"{BUFFER_IMAGE}; on_destroy i")
+    finding_for(triage, f"repeat 200 leaks=yes; {BUFFER_IMAGE}; end")
+    assert len(triage.store.findings()) == 1
+    assert [(cause.kind, cause.is_in(ops_of(BUFFER_IMAGE))) for cause in triage.known.causes()] == [
+        ("wrong-state", False),
+        ("leak", True),
+    ]
+
+
+def test_two_forms_of_a_bug_have_the_same_blocks_and_another_bug_has_others(triage):
+    def blocks(lines):
+        case, outcome = seen(triage, lines)
+        return triage.blocks.own_blocks(Specimen(case.ops, outcome.failure))
+
+    first, second = blocks(OVERLAP), blocks(OVERLAP.replace("target_origin", "source_origin"))
+    assert len(first & second) >= 0.75 * len(first | second) > 0
+    assert not first & blocks(ON_SUB_BUFFER.replace("64", "4").replace("size=4 type", "size=1 type"))
+
+
+def test_a_finding_that_joins_another_keeps_its_id_and_its_count_also_through_merges(
+    triage, tmp_path, clfuzz
+):
+    kept, duplicate = finding_for(triage, OVERLAP), finding_for(triage, ON_SUB_BUFFER)
+    merge_folders([tmp_path], home := Folder(tmp_path / "home"), print)
+    faces.join(triage.store, duplicate, kept.id)
+    merge_folders([tmp_path], home, print)
+    for out in (tmp_path, home.out):
+        (finding,) = Store(out).findings()
+        assert (finding.id, finding.home.count, [face.id for face in finding.faces]) == (
+            kept.id,
+            2,
+            [duplicate.id],
+        )
+    assert (
+        json.loads(clfuzz("show", duplicate.id, "--json", "--out", tmp_path).stdout)["title"]
+        == duplicate.title
+    )
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "b = buffer size=9; a = buffer size=700; s = sub_buffer a origin=128 size=9; copy s b size=5",
+        "a = buffer size=64 modern=yes; s = sub_buffer a origin=0 size=8; b = buffer size=64; c = command_buffer;"
+        "copy s b size=8 queue=c; finalize c; enqueue c",
+        "q1 = queue; a = buffer size=64; b = buffer size=64; s = sub_buffer a origin=0 size=8;"
+        "copy_rect s b region=2,2 queue=q1 event=e; wait e",
+    ],
+)
+def test_every_step_is_simpler_and_every_start_ends_in_one_form(lines):
+    steps = []
+
+    def copies_from_a_sub_buffer(case, loose):
+        subs = [op.name for op in case.ops if op.keyword == "sub_buffer"]
+        fails = any(op.keyword.startswith("copy") and op.source in subs for op in case.ops)
+        steps.extend([complexity(case.ops)] * fails)
+        return fails
+
+    result = minimize(ops_of(lines), structs.replace(NEWEST, **EXTENSIONS), copies_from_a_sub_buffer, 60)
+    assert steps == sorted(steps, reverse=True)
+    assert text.show(result.ops).splitlines()[1:] == [
+        "b1 = buffer size=1",
+        "s1 = sub_buffer b1 origin=0 size=1",
+        "b2 = buffer size=1",
+        "copy s1 b2 size=1",
+    ]

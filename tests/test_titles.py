@@ -1,0 +1,81 @@
+"""Titles are sentences, and a confirmed bug is announced as known."""
+
+import re
+from pathlib import Path
+
+import pytest
+from fakes import EXTENSIONS
+from msgspec import structs
+from test_properties import NEWEST
+
+from clfuzz.findings.catalogue import known_as
+from clfuzz.findings.failure import Failure
+from clfuzz.findings.grouping import specimen_of
+from clfuzz.findings.record import KnownAs
+from clfuzz.findings.store import read_finding
+from clfuzz.findings.titles import title
+from clfuzz.program import text
+from clfuzz.program.simulate import simulate
+
+ROOT = Path(__file__).parent.parent
+CONFIRMED = ROOT / "crashes/confirmed"
+
+
+def confirmed(name):
+    (folder,) = CONFIRMED.glob(f"*{name}")
+    return read_finding(folder), text.load(folder / "program.clp").ops
+
+
+def title_of(ops, failure, **options):
+    return title(simulate(ops, structs.replace(NEWEST, **EXTENSIONS)), failure, **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "sentence"),
+    [
+        ("3b70b5", "clEnqueueCopyBufferRect on a sub-buffer segfaults in pocl_create_command_full"),
+        ("be4f1c", "clCreateImage of a 1D buffer image on a sub-buffer fails with CL_INVALID_MEM_OBJECT"),
+        ("01616c", "clEnqueueFillImage on a CL_SNORM_INT8 image gives wrong data"),
+        ("a980f8", "clEnqueueNDRangeKernel of a kernel (by-value struct, packed) gives wrong data"),
+        ("714142", "The buffer's callback never runs after clEnqueueMapBuffer and clEnqueueUnmapMemObject"),
+        ("f28173", "CL_MEM_ASSOCIATED_MEMOBJECT is wrong for a buffer on SVM"),
+        ("bed93e", "A non-blocking clEnqueueWriteBuffer with a wait list hangs"),
+        ("e4b54a", "clEnqueueSVMFree leaks memory"),
+        (
+            "a405df",
+            "clEnqueueNDRangeKernel on a 1D buffer image segfaults in pocl_fill_dev_image_t"
+            " when followed by clReleaseMemObject, in a loop",
+        ),
+    ],
+)
+def test_a_title_names_the_call_what_it_needs_and_what_goes_wrong(name, sentence):
+    finding, ops = confirmed(name)
+    assert title_of(ops, finding.failure) == sentence
+
+
+def test_the_title_of_a_program_that_is_not_minimized_claims_only_the_call():
+    finding, ops = confirmed("3b70b5")
+    said = title_of(ops, finding.failure, minimized=False)
+    assert said == "clEnqueueCopyBufferRect segfaults in pocl_create_command_full"
+
+
+def test_a_call_that_does_not_wait_is_the_title_whatever_that_led_to():
+    ops = text.parse("clfuzz 1\nw = usm size=8\nusm_fill w pattern=0x01\nusm_free w waits=yes").ops
+    said = title_of(ops, Failure(kind="crash", operation=3, signal="SIGSEGV"), promise="usm_free")
+    assert said == "clMemBlockingFreeINTEL returns before the commands that it must wait for have ended"
+
+
+def test_each_confirmed_bug_is_known_as_itself_with_the_link_of_the_page_of_bugs():
+    rows = re.findall(r"^\| \[([\w-]+)\](?:.*\]\((https[^)]+)\))?", (ROOT / "docs/bugs.md").read_text(), re.M)
+    for name, link in rows:
+        finding, ops = confirmed(name)
+        assert known_as(specimen_of(finding, ops), finding.home, finding.driver) == KnownAs(name, link)
+    assert any(link for _, link in rows)
+
+
+def test_a_bug_is_not_known_on_another_vendor_s_driver_nor_on_a_version_that_passes():
+    (finding, ops), (intels, _) = confirmed("3b70b5"), confirmed("5409ab")
+    assert known_as(specimen_of(finding, ops), intels.home, "another") is None
+    assert known_as(specimen_of(finding, ops), finding.home, "pocl-7.1") is None
+    stripped = structs.replace(finding, failure=structs.replace(finding.failure, frames=()))
+    assert known_as(specimen_of(stripped, ops), finding.home, "pocl-3.1").id == finding.id
