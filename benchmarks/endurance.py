@@ -1,19 +1,28 @@
-"""python -m benchmarks.endurance kills|steady|resume DIR [MINUTES]: does a long campaign on PoCL 3.1 hold up?"""
+"""python -m benchmarks.endurance kills|steady|resume DIR [MINUTES]: does a long campaign on PoCL 3.1 hold up?
+
+`kills` fills DIR's file system twice, so give it a small one of its own, such as a tmpfs of 1 GiB.
+"""
 
 import itertools
+import json
 import random
 import shutil
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
+
+import psutil
 
 from benchmarks import campaigns
 from clfuzz.campaign.child_process import descendants
 from clfuzz.coverage.saved import read_coverage
 
-_KILLS = 10
+_KILLS, _FULL_SPELLS, _FULL_SECONDS, _MOST_TO_FILL = 30, 2, 40, 4 << 30
 _TARGET = ("--device", "pocl-3.1", "--jobs", 1)
 
 
@@ -40,29 +49,79 @@ def _is_alive(pid: int) -> bool:
         return False
 
 
-def kills(out: Path, minutes: float) -> None:
-    moments = sorted(random.uniform(0, minutes * 60) for _ in range(_KILLS))
-    began, things, counts = time.monotonic(), set[str](), dict[str, float]()
-    for moment in (*moments, None):
-        left = max(minutes * 60 - (time.monotonic() - began), 10)
-        campaign = campaigns.start(out, *_TARGET, "--time", f"{left:.0f}s")
-        family = []
-        if moment is not None:
-            time.sleep(max(began + moment - time.monotonic(), 0))
-            family = list(descendants(campaign.pid))
-            campaign.kill()
-        code = campaign.wait()
-        time.sleep(3)
-        now_things, now_counts = _holdings(out)
-        lost = sorted(things - now_things) + [
-            key for key, count in counts.items() if now_counts.get(key, -1) < count
-        ]
-        things, counts = now_things, now_counts
-        print(
-            f"{time.monotonic() - began:6.0f} s  exit {code}  {len(things)} files, {counts['programs']} programs, "
-            f"{len(counts) - 4} findings; lost: {lost or 'nothing'}; orphans: {sum(map(_is_alive, family))}",
-            flush=True,
+def _wait_until(moment: float) -> None:
+    time.sleep(max(moment - time.monotonic(), 0))
+
+
+def _fill_the_disk(out: Path) -> None:
+    """And keep it full, since the campaign gives room back."""
+    ballast, end = out / "ballast", time.monotonic() + _FULL_SECONDS
+    with ballast.open("wb", buffering=0) as file:
+        while time.monotonic() < end:
+            try:
+                file.write(bytes(1 << 16))
+            except OSError:
+                time.sleep(0.01)
+    ballast.unlink()
+
+
+def _kill_a_child(campaign: "subprocess.Popen[bytes]") -> str:
+    with suppress(psutil.Error, IndexError):
+        child = random.choice(psutil.Process(campaign.pid).children(recursive=True))
+        role = (
+            child.cmdline()[-1] if "clfuzz.campaign.child_main" in child.cmdline() else "a worker or helper"
         )
+        child.kill()
+        return role
+    return "nothing"
+
+
+def _is_misfiled(finding: dict[str, Any], out: Path) -> bool:
+    """It was filed as one that does not come again, and yet it fails every time."""
+    if finding["reproduced"]:
+        return False
+    replay = [*campaigns.COMMAND, "reproduce", finding["id"], "--runs", "3", "--json", "--out", str(out)]
+    result = json.loads(subprocess.run(replay, capture_output=True).stdout)
+    return bool(not finding["runs"] or result["reproduced"] == result["runs"] > 0)
+
+
+def kills(out: Path, minutes: float) -> None:
+    """Half of the kills take the whole campaign, which is started again, and half one of its processes."""
+    out.mkdir(parents=True, exist_ok=True)
+    if shutil.disk_usage(out).total > _MOST_TO_FILL:
+        sys.exit(f"{out} is on a file system that is too large to fill")
+    troubles = ["campaign", "child"] * (_KILLS // 2) + ["disk"] * _FULL_SPELLS
+    random.shuffle(troubles)
+    began, things, counts = time.monotonic(), set[str](), dict[str, float]()
+    campaign = campaigns.start(out, *_TARGET)
+    for turn, trouble in enumerate([*troubles, "end"]):
+        _wait_until(
+            began + (turn + (1 if trouble == "end" else random.random())) * minutes * 60 / (len(troubles) + 1)
+        )
+        said = trouble if campaign.poll() is None else f"IT HAD ENDED WITH {campaign.returncode}"
+        if trouble == "disk":
+            _fill_the_disk(out)
+        elif trouble == "child":
+            said += f": {_kill_a_child(campaign)}"
+        else:
+            family = list(descendants(campaign.pid))
+            campaign.terminate() if trouble == "end" else campaign.kill()
+            campaign.wait()
+            time.sleep(3)
+            now_things, now_counts = _holdings(out)
+            lost = sorted(things - now_things) + [
+                key for key in counts if now_counts.get(key, -1) < counts[key]
+            ]
+            things, counts = now_things, now_counts
+            said += f"; {len(things)} files, {counts['programs']} programs; lost: {lost or 'nothing'}"
+            said += f"; orphans: {sum(map(_is_alive, family))}"
+        if trouble != "end" and campaign.poll() is not None:
+            campaign = campaigns.start(out, *_TARGET)
+        print(f"{time.monotonic() - began:6.0f} s  {said}", flush=True)
+    findings = campaigns.ask("list", out)
+    peak = max(point["memory_bytes"] for point in campaigns.json_lines(out, "timeline.jsonl")) >> 20
+    misfiled = [finding["id"] for finding in findings if _is_misfiled(finding, out)]
+    print(f"{len(findings)} findings; misfiled: {misfiled or 'none'}; peak memory {peak} MiB")
 
 
 def steady(out: Path, minutes: float) -> None:

@@ -52,7 +52,7 @@ def _draw_life(draft: Draft, program: str, *, can_rebuild: bool) -> None:
     """Make a kernel of it; and now and then use that, let it go, and build again."""
     choices, kernel = draft.choices, draft.new_name("k")
     if can_rebuild and choices.one_in(2):
-        if choices.below(3):
+        if choices.below(5):
             draft.add(KernelOf(first := draft.new_name("k"), program))
             draft.draw(
                 lambda _: draw_launch.launch_with_new_arguments(draft, draft.state.get(first, KernelObject))

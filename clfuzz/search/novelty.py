@@ -16,6 +16,12 @@ def aspects_of(ops: Sequence[Op], family: str = "") -> Aspects:
     return {(op.keyword,) for op in ops} | {(op.keyword, trait) for op in ops for trait in op.traits()}
 
 
+def pairs_of(ops: Sequence[Op], family: str) -> Aspects:
+    """Each aspect of a family, with each other kind of its operations."""
+    aspects = aspects_of(ops, family)
+    return {(*one, *other) for one in aspects for other in aspects if len(other) == 1 and one[0] != other[0]}
+
+
 class Novelty:
     """How often each aspect has been in a chosen program."""
 

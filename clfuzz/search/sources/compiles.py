@@ -19,7 +19,7 @@ from clfuzz.ops.pipes import draw_traffic
 from clfuzz.ops.programs import Kernel
 from clfuzz.program.names import tidy
 from clfuzz.search.drafts import Drafts, finish
-from clfuzz.search.novelty import Novelty, aspects_of
+from clfuzz.search.novelty import Novelty, aspects_of, pairs_of
 from clfuzz.search.source import Plan, Source
 
 COMPILE_SECONDS = 0.1  # about what PoCL takes for a launch of a new shape, or for a build from its cache
@@ -196,5 +196,5 @@ class OwnPrograms(Compiling):
             drafts.go_on_quickly(builder)
             mutation.fresh(builder)
             if builder.compiles:
-                candidates.append((builder, aspects_of(builder.ops)))
+                candidates.append((builder, aspects_of(builder.ops) | pairs_of(builder.ops, "programs")))
         return self._novelty.choose(candidates)
