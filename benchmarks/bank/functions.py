@@ -28,7 +28,8 @@ _RANGE = (c.size, c.offset)
 _TRANSFER = (c.command, c.blocking, c.pointer)
 _BUFFER = (c.buffer, c.queue_change)
 _IMAGE = (c.image, c.queue_change)
-_READS, _WRITES, _UNMAPPED = "memory.host-reads", "memory.host-writes", "!memory.mapped"
+_UNMAPPED = "!memory.mapped"  # no valid command writes to an object that is mapped
+_READS, _WRITES = "memory.host-reads", f"memory.host-writes {_UNMAPPED}"
 
 FUNCTIONS = (
     Function("clCreateBuffer", "", (c.size, c.pointer, c.creation)),
@@ -42,14 +43,14 @@ FUNCTIONS = (
     Function("clEnqueueWriteBuffer", "write", (*_TRANSFER, *_RANGE), _BUFFER, True, _WRITES),
     Function(
         "clEnqueueCopyBuffer", "copy", (c.command, *_RANGE, c.source_offset, c.two_buffers),
-        (*_BUFFER, c.source_buffer), True,
+        (*_BUFFER, c.source_buffer), True, _UNMAPPED,
     ),
-    Function("clEnqueueFillBuffer", "fill", (c.command, *_RANGE, c.pattern), _BUFFER, True),
+    Function("clEnqueueFillBuffer", "fill", (c.command, *_RANGE, c.pattern), _BUFFER, True, _UNMAPPED),
     Function("clEnqueueReadBufferRect", "read_rect", (*_TRANSFER, c.box, c.rect), _BUFFER, True, _READS),
     Function("clEnqueueWriteBufferRect", "write_rect", (*_TRANSFER, c.box, c.rect), _BUFFER, True, _WRITES),
     Function(
         "clEnqueueCopyBufferRect", "copy_rect", (c.command, c.box, c.rect, c.two_buffers),
-        (*_BUFFER, c.source_buffer), True,
+        (*_BUFFER, c.source_buffer), True, _UNMAPPED,
     ),
     Function(
         "clEnqueueMapBuffer", "map", (c.command, c.blocking, *_RANGE, c.map_flags), _BUFFER,
@@ -65,7 +66,8 @@ FUNCTIONS = (
     Function("clEnqueueReadImage", "read_image", (*_TRANSFER, c.box, c.image_pitches), _IMAGE, True, _READS),
     Function("clEnqueueWriteImage", "write_image", (*_TRANSFER, c.box, c.image_pitches), _IMAGE, True, _WRITES),
     Function(
-        "clEnqueueCopyImage", "copy_image", (c.command, c.box, c.two_objects), (*_IMAGE, c.source_image), True
+        "clEnqueueCopyImage", "copy_image", (c.command, c.box, c.two_objects), (*_IMAGE, c.source_image), True,
+        _UNMAPPED,
     ),
     Function("clEnqueueSVMMemcpy", "svm_read svm_write svm_copy svm_host_copy", (*_TRANSFER, c.size), (), True),
     Function("clEnqueueSVMMemFill", "svm_fill", (c.command, c.size, c.pointer, c.pattern), (), True),

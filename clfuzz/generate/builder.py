@@ -34,6 +34,7 @@ from clfuzz.program.simulate import Case, conclude
 
 _MAX_REPAIRS = 5
 _WAITS = (*[0] * 9, 1, 1, 1, 1, 2, 3, 8)  # draws from the events that there are
+_MANY_WAITS = (0, 0, 0, 1, 1, 2, 3, 4, 8)
 _RECORDABLE = frozenset(each.draw for each in DRAWS if each.kind.recordable)
 
 
@@ -212,7 +213,7 @@ class Builder(Draft):
                 return op
             return op.but(flush=True) if style == 12 else op.but(event=self.new_name("e"))
         events, wait = state.events(), dict[str, None]()
-        for _ in range(choices.pick(_WAITS) if events else 0):
+        for _ in range(choices.pick(_MANY_WAITS if self.subject else _WAITS) if events else 0):
             gates = [event for event in events if event.bit & state.order.unset]
             wait[choices.pick(gates if gates and choices.below(2) else events).name] = None
         queues = op.queues_that_suit(state)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from clfuzz.generate import edits
+from clfuzz.generate import edits, scenes
 from clfuzz.generate.builder import Builder
 from clfuzz.ops.base import Op
 from clfuzz.ops.ordering import Queue, UserEvent
@@ -39,6 +39,9 @@ def begin_mutants(builder: Builder, parent: Sequence[Op], *, aimed: bool = False
     while len(ops) > MAX_OPERATIONS:
         del ops[choices.below(len(ops))]
     last, style = max(len(ops) - 1, 0), choices.below(4)
+    if aimed and ops:
+        made = {op.defined()[0] for op in ops if op.makes}
+        builder.subject = next((name for name in reversed(ops[-1].used()) if name in made), "")
     # To go deeper, go on from the state that the parent reached.
     at = len(ops) if style == 0 else last if aimed and style == 1 else choices.between(0, last)
     builder.keep(ops[:at])
@@ -54,6 +57,8 @@ def finish_mutant(builder: Builder, rest: Sequence[Op], *, aimed: bool = False) 
     for _ in range(choices.between(0 if edited else 1, 2)):
         builder.draw()
     for index, op in enumerate(rest):
+        if aimed and index == len(rest) - 1 and choices.below(2):
+            scenes.add_circumstance(builder)
         if index in edited:
             edits.add_edited(builder, op)
         else:

@@ -1,7 +1,7 @@
 """What every operation is, and what it is drawn into."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, ClassVar, Self, TypeVar, get_type_hints
 
@@ -12,11 +12,12 @@ from clfuzz.api.steps import QUEUE
 from clfuzz.choices import Choices
 from clfuzz.kernels.base import Kernel
 from clfuzz.kernels.compiled import Compile, Shapes
-from clfuzz.model.objects import KernelObject, MemoryObject, QueueObject
+from clfuzz.model.objects import KernelObject, MemoryObject, Object, QueueObject
 from clfuzz.model.state import State
 from clfuzz.ops.fields import Codec, Name, Names, NewNameOrNone, Size, Switch
 
 K = TypeVar("K", bound=Kernel)
+Named = TypeVar("Named", bound=Object)
 AnyOp = TypeVar("AnyOp", bound="Op")
 
 
@@ -38,6 +39,7 @@ class Draft(ABC):
     families: frozenset[str]
     ops: list["Op"]
     middling = False  # its objects lie between the small ones and those of the family `large`
+    subject = ""  # the memory object that most operations are to use, if any
 
     @abstractmethod
     def add(self, op: "Op") -> None:
@@ -69,6 +71,12 @@ class Draft(ABC):
     @abstractmethod
     def keep(self, ops: Sequence["Op"]) -> None:
         """Add those of these operations that can be made valid here."""
+
+    def subject_among(self, found: Iterable[Named]) -> Named | None:
+        """Most of the time, if it is one of these."""
+        if self.subject and self.choices.below(8):
+            return next((each for each in found if each.name == self.subject), None)
+        return None
 
     def seed(self) -> int:
         return self.choices.below(250) + 1

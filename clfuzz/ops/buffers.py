@@ -20,15 +20,15 @@ RULE = "Creating Buffer Objects"
 PAGE = 4096
 NO_PROPERTIES = (0,)  # core OpenCL defines none for memory objects
 _ADDRESSED = (cl.INFO["MEM_DEVICE_PRIVATE_ADDRESS_EXT"], 1, 0)
-_HOST_POINTERS = (
+HOST_POINTERS = (
     0,
     cl.USE_HOST_PTR,
     cl.COPY_HOST_PTR,
     cl.ALLOC_HOST_PTR,
     cl.ALLOC_HOST_PTR | cl.COPY_HOST_PTR,
 )
-_KERNEL_ACCESS = (0, cl.READ_WRITE, cl.READ_ONLY, cl.WRITE_ONLY)
-_HOST_ACCESS = (0, cl.HOST_READ_ONLY, cl.HOST_WRITE_ONLY, cl.HOST_NO_ACCESS)
+KERNEL_ACCESSES = (0, cl.READ_WRITE, cl.READ_ONLY, cl.WRITE_ONLY)
+HOST_ACCESSES = (0, cl.HOST_READ_ONLY, cl.HOST_WRITE_ONLY, cl.HOST_NO_ACCESS)
 
 
 def has_device_addresses(limits: Limits) -> bool:
@@ -39,7 +39,7 @@ def has_device_addresses(limits: Limits) -> bool:
 def _require_access_flags(state: State, flags: int) -> None:
     if flags & ~(cl.KERNEL_ACCESS | cl.HOST_POINTER | cl.HOST_ACCESS):
         raise Undefined("one of these flags is not for buffers or images", RULE)
-    if flags & cl.KERNEL_ACCESS not in _KERNEL_ACCESS or flags & cl.HOST_ACCESS not in _HOST_ACCESS:
+    if flags & cl.KERNEL_ACCESS not in KERNEL_ACCESSES or flags & cl.HOST_ACCESS not in HOST_ACCESSES:
         raise Undefined("these access flags contradict each other", RULE)
     if flags & cl.HOST_ACCESS:
         state.require_version(12, "a CL_MEM_HOST_ flag")
@@ -48,7 +48,7 @@ def _require_access_flags(state: State, flags: int) -> None:
 def creation_flags(state: State, flags: int, data: Contents | None) -> int:
     """The flags of a new buffer or image. Data with no word on how it gets there is copied."""
     _require_access_flags(state, flags)
-    if flags & cl.HOST_POINTER not in _HOST_POINTERS:
+    if flags & cl.HOST_POINTER not in HOST_POINTERS:
         raise Undefined("CL_MEM_USE_HOST_PTR excludes the other host-pointer flags", RULE)
     if flags & (cl.USE_HOST_PTR | cl.COPY_HOST_PTR):
         if data is None:
@@ -85,13 +85,13 @@ def hand_over(state: State, block: Pointer, flags: int) -> None:
 def draw_access(choices: Choices) -> int:
     if choices.below(3) < 2:
         return 0
-    return choices.pick(_KERNEL_ACCESS) | (choices.pick(_HOST_ACCESS) if choices.one_in(2) else 0)
+    return choices.pick(KERNEL_ACCESSES) | (choices.pick(HOST_ACCESSES) if choices.one_in(2) else 0)
 
 
 def draw_creation(draft: Draft) -> tuple[int, int | None]:
     """Flags, and the seed of the data that they call for."""
     choices = draft.choices
-    flags = draw_access(choices) | (choices.pick(_HOST_POINTERS) if choices.below(2) else cl.COPY_HOST_PTR)
+    flags = draw_access(choices) | (choices.pick(HOST_POINTERS) if choices.below(2) else cl.COPY_HOST_PTR)
     return flags, draft.seed() if flags & (cl.USE_HOST_PTR | cl.COPY_HOST_PTR) else None
 
 
@@ -253,7 +253,7 @@ def some_buffer(
         if type(item) is BufferObject and item.references and item.size >= size and (not suits or suits(item))
     ]
     if found:
-        return found[-1] if choices.one_in(3) else choices.pick(found)
+        return draft.subject_among(found) or (found[-1] if choices.one_in(3) else choices.pick(found))
     name = draft.new_name("b")
     draft.add(Buffer(name, max(size, draw_size(draft)), data=draft.seed()))
     return draft.state.get(name, BufferObject)

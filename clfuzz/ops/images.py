@@ -292,7 +292,7 @@ def some_image(draft: Draft, suits: Callable[[ImageObject], bool] | None = None)
     for attempt in range(2):
         found = [image for image in draft.state.live(ImageObject) if not suits or suits(image)]
         if found:
-            return draft.choices.pick(found)
+            return draft.subject_among(found) or draft.choices.pick(found)
         if not attempt:
             Image.draw(draft)
     raise Unsupported("no image suits")

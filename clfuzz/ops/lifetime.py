@@ -51,6 +51,8 @@ def pick_by_kind(choices: Choices, items: list[Object]) -> Object:
 
 def _draw_counted(draft: Draft) -> str:
     items = [item for item in draft.state.live(Object) if item.api_name and item.name.isidentifier()][1:]
+    if subject := draft.subject_among(items):
+        return subject.name
     if draft.choices.below(2):
         items = [item for item in items if isinstance(item, MemoryObject)]
     return (pick_by_kind(draft.choices, items) if items else some_buffer(draft)).name
@@ -189,7 +191,7 @@ class OnDestroy(Op, frozen=True):
     @classmethod
     def draw(cls, draft: Draft) -> None:
         live = [item for item in draft.state.live(MemoryObject) if item.api_name]
-        draft.add(cls(draft.choices.pick(live or [some_buffer(draft)]).name))
+        draft.add(cls((draft.subject_among(live) or draft.choices.pick(live or [some_buffer(draft)])).name))
 
 
 class OnStatus(Op, frozen=True):

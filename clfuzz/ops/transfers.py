@@ -255,5 +255,9 @@ class Migrate(Command, frozen=True):
             choices.pick(live or [some_buffer(draft)]).name: None
             for _ in range(choices.pick((1, 1, 1, 2, 3, 8)))
         }
+        if subject := draft.subject_among(live):
+            names = dict.fromkeys([*list(names)[1:], subject.name])
         apart = {id(draft.state.get(name, MemoryObject).storage): name for name in names}
-        draft.add(cls(tuple(apart.values()), choices.below(2) | cl.MIGRATE_UNDEFINED * choices.one_in(6)))
+        draft.add(
+            cls(tuple(reversed(apart.values())), choices.below(2) | cl.MIGRATE_UNDEFINED * choices.one_in(6))
+        )

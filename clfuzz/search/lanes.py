@@ -20,6 +20,7 @@ from clfuzz.search.sources.large import LargeBuffers, MemoryPressure
 from clfuzz.search.sources.leaks import LeakChecks
 from clfuzz.search.sources.mutants import Mutants, Walks
 from clfuzz.search.sources.random_kernels import RandomKernels
+from clfuzz.search.sources.scenes import Scenes
 from clfuzz.search.sources.starts import ColdStarts, OtherContexts, Seasons
 from clfuzz.triage.sighting import SlowSort
 
@@ -36,7 +37,7 @@ def has_slow_work(families: frozenset[str], *, kernels: bool) -> bool:
 
 def quick_sources(drafts: Drafts, parents: Parents | None) -> list[Source]:
     """Without `parents`, the search is blind."""
-    sources: list[Source] = [Fresh(drafts), Middling(drafts)]
+    sources: list[Source] = [Fresh(drafts), Middling(drafts), Scenes(drafts)]
     if parents is None:
         sources[0].share += Mutants.share + Walks.share
     else:

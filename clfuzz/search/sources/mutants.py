@@ -14,15 +14,14 @@ _SIBLINGS = 6  # mutants that go on from one saved state of the model
 _ENDINGS = 4  # of a walk, at each of its steps
 
 
-class _FromSavedStates(Source):
+class FromSavedStates(Source):
+    """Its programs come in turns, and those of one turn go on from one state of the model."""
+
     activity = SMALL
 
-    def __init__(self, drafts: Drafts, parents: Parents) -> None:
-        self._drafts, self._parents = drafts, parents
+    def __init__(self, drafts: Drafts) -> None:
+        self._drafts = drafts
         self._turn: Iterator[Plan] = iter(())
-
-    def has_work(self) -> bool:
-        return bool(self._parents)
 
     def next(self) -> Plan | None:
         plan = next(self._turn, None)
@@ -39,7 +38,16 @@ class _FromSavedStates(Source):
         raise NotImplementedError
 
 
-class Mutants(_FromSavedStates):
+class _FromParents(FromSavedStates):
+    def __init__(self, drafts: Drafts, parents: Parents) -> None:
+        super().__init__(drafts)
+        self._parents = parents
+
+    def has_work(self) -> bool:
+        return bool(self._parents)
+
+
+class Mutants(_FromParents):
     """Small changes to the programs that reached the rarest things."""
 
     name, share = "mutants", 0.35
@@ -57,7 +65,7 @@ class Mutants(_FromSavedStates):
         mutation.finish_mutant(builder, rest, aimed=parent.aimed)
 
 
-class Walks(_FromSavedStates):
+class Walks(_FromParents):
     """Long programs, in which objects have a long history. A cross of two parents grows a step at a time."""
 
     name, share = "walks", 0.4

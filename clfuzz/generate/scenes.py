@@ -1,0 +1,113 @@
+"""One memory object with a rich past, among busy queues.
+
+A fault that needs four things at once is seldom met if each is rare. So here every circumstance has about an even
+chance, whatever its share in ordinary programs.
+"""
+
+from clfuzz.api import constants as cl
+from clfuzz.generate.builder import Builder
+from clfuzz.model.objects import BufferObject, EventObject, MemoryObject
+from clfuzz.ops.buffers import HOST_ACCESSES, HOST_POINTERS, KERNEL_ACCESSES, Buffer, SubBuffer, draw_range
+from clfuzz.ops.draw_launch import draw_plain_launch
+from clfuzz.ops.images import Image
+from clfuzz.ops.lifetime import OnDestroy, Release, Retain
+from clfuzz.ops.maps import Map, Unmap, draw_map_flags
+from clfuzz.ops.ordering import Marker, Queue, UserEvent
+
+# Of the subject's size. The large ones are few, since they take as long as dozens of others.
+_BITS = (*[9, 10, 11, 12, 13, 14] * 3, 15, 15, 16, 16, 17, 17, 18, 18, 19, 20, 21)
+_MOST_MAPPED = 1 << 16
+
+
+def _some_flags(builder: Builder) -> int:
+    choices = builder.choices
+    return choices.pick(KERNEL_ACCESSES) | choices.pick(HOST_ACCESSES) * choices.below(2)
+
+
+def _add_buffer(builder: Builder) -> None:
+    choices, low = builder.choices, 1 << builder.choices.pick(_BITS)
+    flags = _some_flags(builder) | choices.pick(HOST_POINTERS)
+    data = builder.seed() if flags & (cl.USE_HOST_PTR | cl.COPY_HOST_PTR) else None
+    builder.keep([Buffer(builder.new_name("b"), choices.edgy(low, 2 * low), flags, data)])
+
+
+def _part_of(builder: Builder, whole: MemoryObject) -> SubBuffer:
+    choices, align = builder.choices, builder.state.limits.base_align
+    last = (whole.size - 1) // align
+    origin = align * (choices.between(0, last * 3 // 4) if choices.below(2) else choices.edgy(0, last))
+    size = whole.size - origin if choices.below(2) else choices.edgy(1, whole.size - origin)
+    return SubBuffer(
+        builder.new_name("s"), whole.name, origin, size, _some_flags(builder) * choices.one_in(4)
+    )
+
+
+def _retain(builder: Builder, memory: MemoryObject) -> None:
+    builder.keep([Retain(memory.name)])
+
+
+def _watch(builder: Builder, memory: MemoryObject) -> None:
+    builder.keep([OnDestroy(memory.name)])
+
+
+def _map(builder: Builder, memory: MemoryObject) -> None:
+    mapped = Map(builder.new_name("m"), memory.name, draw_map_flags(builder.choices, memory))
+    builder.keep([mapped, Unmap(mapped.name)])
+
+
+def _leave_mapped(builder: Builder, memory: MemoryObject) -> None:
+    offset, size = draw_range(builder.choices, min(memory.size, _MOST_MAPPED))
+    builder.keep([Map(builder.new_name("m"), memory.name, cl.MAP_READ, offset, size)])
+
+
+def _launch(builder: Builder, memory: MemoryObject) -> None:
+    if "kernels" in builder.families:
+        builder.draw(draw_plain_launch)
+
+
+def _add_relative(builder: Builder, memory: MemoryObject) -> None:
+    part = _part_of(builder, memory.parent or memory)
+    builder.keep([part, *[Release(part.name)] * builder.choices.one_in(3)])
+
+
+def _orphan(builder: Builder, memory: MemoryObject) -> None:
+    builder.keep([Release(memory.parent.name)] if memory.parent else [])
+
+
+def _use(builder: Builder, memory: MemoryObject) -> None:
+    builder.draw()
+
+
+# In an order in which none undoes an earlier one.
+_CIRCUMSTANCES = (_retain, _watch, _map, _launch, _add_relative, _add_relative, _orphan, _use, _leave_mapped)
+
+
+def add_circumstance(builder: Builder) -> None:
+    """One more thing that holds of the subject."""
+    if isinstance(subject := builder.state.objects.get(builder.subject), MemoryObject):
+        builder.choices.pick(_CIRCUMSTANCES)(builder, subject)
+
+
+def _add_past(builder: Builder, memory: MemoryObject, circumstances: int) -> None:
+    builder.subject = memory.name
+    for add in _CIRCUMSTANCES[:circumstances]:
+        if builder.choices.below(5) < 2:
+            add(builder, memory)
+
+
+def set_scene(builder: Builder, *, of_image: bool) -> None:
+    choices, state = builder.choices, builder.state
+    for _ in range(choices.pick((0, 1, 2, 2)) * ("ordering" in builder.families)):
+        builder.draw(Queue.draw)
+    builder.keep([Buffer(builder.new_name("b"), 64) for _ in range(choices.pick((0, 0, 0, 0, 0, 4, 14)))])
+    builder.draw(Image.draw if of_image else lambda _: _add_buffer(builder))
+    if not (made := state.live(MemoryObject)):
+        return
+    if isinstance(whole := made[-1], BufferObject) and choices.below(2):
+        _add_past(builder, whole, _CIRCUMSTANCES.index(_add_relative))
+        builder.keep([_part_of(builder, whole)])
+    _add_past(builder, state.live(MemoryObject)[-1], len(_CIRCUMSTANCES))
+    if "ordering" in builder.families:
+        for _ in range(choices.pick((0, 1, 3, 4, 10)) - len(state.live(EventObject))):
+            builder.draw(Marker.draw)
+        if choices.below(2):  # last, since nothing can be released while it holds work back
+            builder.draw(UserEvent.draw)
