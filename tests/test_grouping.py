@@ -9,7 +9,7 @@ from clfuzz.findings.grouping import same_bug
 from clfuzz.findings.likeness import Specimen
 from clfuzz.findings.pattern import Pattern, essence
 from clfuzz.findings.promises import plainest_call
-from clfuzz.findings.signature import make_id
+from clfuzz.findings.signature import make_id, signature
 from clfuzz.minimize import minimize
 from clfuzz.program import text
 from clfuzz.reports.explain import expected_and_actual
@@ -178,3 +178,33 @@ def test_a_compilers_crash_is_not_that_of_a_kernel_which_needs_the_same():
     assert is_same(lines, in_kernel, lines, crash(call="clEnqueueReadBuffer"))
     assert not is_same(lines, in_kernel, lines, in_build)
     assert not is_same(lines, in_build, lines, crash("unroll", call="clBuildProgram"))
+
+
+def test_a_setting_that_needs_two_calls_is_not_rare_for_that():
+    program = "d = partition; x = context partition=d; i = image size=1; {}".format
+    written, filled = program("write_image i"), program("fill_image i colour=0,0,0,0")
+    asserts = [
+        crash(name, offset=len(name), call=name, message=f"Assertion `i < {name}->context->devices'")
+        for name in ("image", "dst")
+    ]
+    assert is_same(written, asserts[0], filled, asserts[1])
+    assert not is_same(written, asserts[0], filled, crash("fill", call="clEnqueueFillImage"))
+    assert not is_same(
+        written, crash("write", call="clEnqueueWriteImage"), filled, crash("fill", offset=0x80)
+    )
+
+
+def test_a_native_kernel_that_needs_one_buffer_twice_is_not_one_that_fails_with_two():
+    twice = "a = buffer size=2 data=1; native_copy a a target_offset=1 size=1; read a"
+    two = "a = buffer size=1; b = buffer size=1 data=1; native_copy b a size=1; read a"
+    assert not is_same(twice, wrong(1), two, wrong(2)) and not is_same(two, wrong(2), twice, wrong(1))
+
+
+def test_a_spin_has_one_signature_whichever_call_walks_into_it_and_a_sleep_has_not():
+    program = ops("a = buffer size=1; migrate a; fill a pattern=0x01")
+
+    def signatures(in_driver):
+        frames = (Frame("lib.so", 0x10, "append", in_driver),)
+        return {signature(program, Failure(kind="hang", operation=at, frames=frames)) for at in (1, 2)}
+
+    assert (len(signatures(True)), len(signatures(False))) == (1, 2)

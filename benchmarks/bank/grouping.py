@@ -16,7 +16,7 @@ from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import Options
 from clfuzz.targets import discovery
 
-_NO_FAULTS_IN = "compiler,structs,command_buffers,usm,pipes,programs,large"  # families
+_NO_FAULTS_IN = "compiler,structs,command_buffers,usm,pipes,programs,large,threads,devices"  # families
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def summary(findings: Sequence[Attributed]) -> Iterator[str]:
     found = {max(sorted(faults), key=votes.__getitem__) for faults in planted}
     for each in findings:
         names = (",".join(map(str, sorted(faults))) or "the driver's" for faults in each.faults)
-        yield f"{' | '.join(names):20}{each.title}"
+        yield f"{' | '.join(dict.fromkeys(names)):19} {each.title}"
     ratio = f"{len(planted) / len(found):.2f}" if found else "-"
     shared = sum(each.is_shared for each in findings)
     yield f"{len(planted)} findings for {len(found)} faults, {ratio} each; {shared} findings are shared by two bugs"

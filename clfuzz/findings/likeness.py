@@ -1,5 +1,6 @@
 """How alike two minimized programs are, going by what they need and by where they fail."""
 
+import re
 from collections.abc import Sequence
 from enum import IntEnum
 
@@ -28,6 +29,7 @@ from clfuzz.ops.repeat import Repeat
 _PATH = 12  # frames; an abort alone takes up half a dozen
 _SHORT_PATH = 3  # of the driver's own
 _RARE, _VERY_RARE = 2, 3  # needs, all of which two bugs seldom share
+_VARIABLE = re.compile(r"(?<![\w>])\w+(?=->)")  # an assertion that is copied about names another each time
 _DEATHS = ("crash", "hang")
 
 
@@ -225,12 +227,17 @@ def _same_damage(known: Specimen, new: Specimen) -> bool:
 
 
 def _same_setting(known: Specimen, new: Specimen) -> bool:
-    """Two kinds of object that a driver cannot use together, whatever the command."""
-    first, second = known.failure, new.failure
-    dies = first.kind in _DEATHS and second.kind in _DEATHS
-    is_refused = first.kind == second.kind == "wrong-error" and first.code == second.code
-    is_rare = known.needs.setters >= _RARE and known.needs.setting == new.needs.setting
-    return is_rare and (dies or is_refused) and known.needs.words != new.needs.words
+    """A driver cannot cope with a rare setting, whatever the command."""
+    first, second, needs = known.failure, new.failure, known.needs
+    if not needs.setting or needs.setting != new.needs.setting:
+        return False
+    is_rare = needs.independent_setters >= _RARE or needs.setters >= _VERY_RARE
+    if first.kind == second.kind == "wrong-error":
+        return is_rare and first.code == second.code
+    if first.kind not in _DEATHS or second.kind not in _DEATHS:
+        return False
+    said, other_said = (_VARIABLE.sub("", each.message) * (not is_erratic(each)) for each in (first, second))
+    return said == other_said and (is_rare or bool(said))
 
 
 def _own_sources(ops: Sequence[Op]) -> set[tuple[str, ...]]:

@@ -24,6 +24,7 @@ class Needs(Struct, frozen=True):
     commands: frozenset[str]
     carriers: frozenset[str]  # commands that may only be there to give a later operation something to work on
     setters: int  # how many kinds of operation the setting comes from
+    independent_setters: int  # of those, the ones that do not stand on another
     has_twice: bool  # a command has one object in two roles
 
     @property
@@ -58,7 +59,7 @@ def needs_of(ops: Sequence[Op]) -> Needs:
 def _needs_of(ops: tuple[Op, ...]) -> Needs:
     last_act = max((at for at, op in enumerate(ops) if not _is_stage(op) and not _moves_data(op)), default=0)
     recorders = {op.name for op in ops if isinstance(op, CommandBuffer)}
-    setting, commands, carriers, setters = set[str](), set[str](), set[str](), set[str]()
+    setting, commands, carriers, setters = set[str](), set[str](), set[str](), list[Op]()
     watched, has_twice = {op.memory for op in ops if isinstance(op, OnDestroy)}, False
     for at, op in enumerate(ops):
         if not isinstance(op, Command):
@@ -67,7 +68,7 @@ def _needs_of(ops: tuple[Op, ...]) -> Needs:
             if isinstance(op, SetArgs) and any(isinstance(each, Launch) for each in ops[:at]):
                 words.add(ARGUMENTS_CHANGE)
             setting |= words
-            setters.update([op.keyword] * bool(words))
+            setters += [op] * bool(words)
         elif at < last_act and _moves_data(op) and not (op.wait or op.event):
             carriers |= _words(op, named=not _is_stage(op) or op.queue in recorders)
         else:
@@ -77,4 +78,9 @@ def _needs_of(ops: tuple[Op, ...]) -> Needs:
             has_twice |= len(set(op.used())) < len(op.used())
     kernels = {op.function.rstrip("_0123456789") for op in ops if isinstance(op, Kernel)}
     setting |= kernels if len(kernels) > 1 else set()  # any one kernel may do, but two must work together
-    return Needs(frozenset(setting), frozenset(commands), frozenset(carriers), len(setters), has_twice)
+    made = {name for op in setters for name in op.defined()}
+    independent = {op.keyword for op in setters if op.defined() and made.isdisjoint(op.used())}
+    kinds = len({op.keyword for op in setters})
+    return Needs(
+        frozenset(setting), frozenset(commands), frozenset(carriers), kinds, len(independent), has_twice
+    )

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from clfuzz.api import constants as cl
 from clfuzz.api.steps import QUEUE
 from clfuzz.findings.failure import Failure
-from clfuzz.findings.signature import driver_frames, site, spin
+from clfuzz.findings.signature import culprit, driver_frames, site, spin
 from clfuzz.findings.wording import Wording, listed
 from clfuzz.ops.arguments import SetArgs
 from clfuzz.ops.base import Command, Op
@@ -73,9 +73,10 @@ def _subject(ops: Sequence[Op], failure: Failure) -> int | None:
     is_direct = failure.kind in ("crash", "hang", "wrong-error") and not failure.own_thread and at < len(ops)
     if is_direct and (failure.kind == "wrong-error" or ops[at].builds or not ops[at].routine):
         return at
+    writer = culprit(ops, failure)
     preferences: tuple[Callable[[Op], object], ...] = (
         lambda op: isinstance(op, Command) and not (op.routine or op.plumbing),
-        lambda op: _does_something(op) and not (op.plumbing or op.defined()),
+        lambda op: _does_something(op) and not op.defined() and (not op.plumbing or op is writer),
         lambda op: isinstance(op, Command) and (op.traits() or not op.routine),
         lambda op: _does_something(op) and (op.used() or op.builds),
         lambda op: op.used() or op.defined() or isinstance(op, ColdStart),
@@ -91,14 +92,15 @@ def _circumstances(ops: Sequence[Op], words: Wording, subject: int) -> str:
     """The calls that the sentence has yet to name."""
     calls: dict[int, str] = {}
     for index, op in reversed(list(enumerate(ops))):
-        is_notable = _does_something(op) or (op.traits() and not isinstance(op, Query | Status))
+        is_notable = _does_something(op) or bool(op.traits() and not isinstance(op, Query | Status))
         if isinstance(op, SetArgs):  # only a change once the kernel is launched
             is_notable = any(isinstance(each, Launch) and each.kernel == op.kernel for each in ops[:index])
+        is_notable |= isinstance(op, OnDestroy) and subject < len(ops)  # it is not what has failed
         if is_notable and len(calls) < _MOST_CALLS and not words.has_told(op) and words.function(index):
             calls[index] = words.call(index)
     before = listed(calls[index] for index in sorted(calls) if index < subject)
     after = listed(calls[index] for index in sorted(calls) if index > subject)
-    threads = sum(isinstance(op, Thread) for op in ops)
+    threads = sum(op.threads if isinstance(op, ColdStart) else isinstance(op, Thread) for op in ops)
     manner = [
         *[f"on {'several threads' if threads > 1 else 'a second thread'}"] * bool(threads),
         *(f"with {op.assignment}" for op in ops if isinstance(op, Setting)),

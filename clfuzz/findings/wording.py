@@ -21,7 +21,7 @@ _SPELLINGS = {
     "sub_buffer": "sub-buffer", "svm": "SVM allocation", "usm": "USM allocation", "svm_buffer": "buffer on SVM",
     "pointers": "table of pointers", "wait": "wait list", "skew": "unaligned host pointer",
     "edge": "host pointer at the end of a page", "local": "local size", "svm_touch": "host access to SVM",
-    "usm_touch": "host access to USM", "store": "store through a mapping", "cold_start": "start on several threads",
+    "usm_touch": "host access to USM", "store": "store through a mapping",
 }  # fmt: skip
 _NOUNS = ("wait", "flush", "edge", "callback")  # other switches choose a function, whose name says it
 _SHAPE = re.compile(r"IMAGE(\dD)(_BUFFER)?(_ARRAY)?")
