@@ -27,7 +27,7 @@ def shell_command(target: Target, *, heap_check: bool) -> str:
     for key in variables.keys() & _LIBRARIES:
         variables[key] = " ".join(map(_by_name_if_found, variables[key].split(" ")))
     assignments = " ".join(f"{key}={_quoted(value)}" for key, value in variables.items())
-    return f"cc repro.c -lOpenCL && {assignments} ./a.out {target.device or ''}".rstrip()
+    return f"cc repro.c -lOpenCL -pthread && {assignments} ./a.out {target.device or ''}".rstrip()
 
 
 def _by_name_if_found(library: str) -> str:
