@@ -22,12 +22,13 @@ from clfuzz.program.simulate import Case, salvage
 from clfuzz.search.feedback import cut_after
 from clfuzz.search.reporter import Reporter
 from clfuzz.search.source import Plan, Source
-from clfuzz.search.witnesses import Witnesses
+from clfuzz.search.witnesses import FOCUS, Witnesses
 from clfuzz.worker.protocol import SharedMemory
 
 _CHANCES = 8  # that a block gets to find a witness; a race's may never
 _TESTS_AT_ONCE = 4
-_MOST_WATCHED = 64  # blocks that tell whether a slow program got there
+_MOST_WATCHED = 8  # blocks of a goal, which tell whether the next programs get there too
+_TRIAL, _LEAST_HITS = 60, 7  # mutants for each goal, and how many of them should get there
 _BOOST, _MEMORY = 10, 0.2  # of a source whose programs all get there; the weight of its latest one
 
 
@@ -71,6 +72,7 @@ class Focus:
         self._claims: deque[tuple[list[int], list[Sequence[Op]]]] = deque()
         self._sources = {source.name: (source, source.share) for source in sources}
         self._success = defaultdict[str, float](float)
+        self._tries, self._hits = Counter[str](), Counter[str]()  # of each goal's present trial
 
     @property
     def gets_there(self) -> bool:
@@ -103,11 +105,11 @@ class Focus:
         return self._chances_used[block] < _CHANCES and any(self._witnesses.wants(*each) for each in rings)
 
     def observe(self, plans: Sequence[Plan], outcomes: Sequence[Outcome], hits: Mapping[int, int]) -> None:
-        by_place, own = defaultdict[tuple[int, int], list[int]](list), list[int]()
-        for block in hits.keys() & self._rings.keys():
+        by_place, own = defaultdict[tuple[int, int], list[int]](list), defaultdict[str, list[int]](list)
+        for block in filter(self._rings.__contains__, hits):  # in the order of their hits
             for goal in (goal for goal, ring in self._rings[block].items() if not ring):
                 self._reached.setdefault(goal, round(self._reporter.elapsed_s, 1))
-                own.append(block)
+                own[goal].append(block)
             index, step = SharedMemory.place(hits[block])
             suits = (
                 index < len(plans) and outcomes[index].passed and (self._is_slow or not plans[index].slow_for)
@@ -120,8 +122,28 @@ class Focus:
             self._claims.append((blocks, [ops] if repeat else cut_after(ops, operation)))
         for _ in range(min(len(self._claims), _TESTS_AT_ONCE) if outcomes[-1].passed else 0):
             self._test(*self._claims.pop())
+        for goal in self._witnesses.at_their_goal:
+            last = SharedMemory.place(hits[own[goal][0]])[0] if goal in own else len(plans)
+            self._try(
+                goal, [plan.source.startswith(FOCUS) for plan in plans[: last + 1]], has_hit=goal in own
+            )
         if self._is_slow:
-            self._reward(plans[0], own)
+            self._reward(plans[0], got_there=bool(own))
+        self._breakpoints.report_again([block for blocks in own.values() for block in blocks[:_MOST_WATCHED]])
+
+    def _try(self, goal: str, is_mutant: list[bool], *, has_hit: bool) -> None:
+        """A breakpoint tells only of the first program of a batch that gets there, so the rest does not count."""
+        self._tries[goal] += sum(is_mutant)
+        self._hits[goal] += has_hit and is_mutant[-1]
+        if self._tries[goal] >= _TRIAL * len(self._witnesses):  # the goals take turns
+            work = self._hits[goal] >= _LEAST_HITS
+            self._witnesses.judge(goal, work=work)
+            self._tries[goal] = self._hits[goal] = 0
+            for block in () if work else self._goals[goal]:
+                del self._chances_used[block]
+            self._breakpoints.report_again(
+                sorted(filter(self._breakpoints.is_seen, self._goals[goal]))[:_MOST_WATCHED]
+            )
 
     def _test(self, blocks: list[int], forms: list[Sequence[Op]]) -> None:
         for form in forms:
@@ -138,10 +160,9 @@ class Focus:
                 self._chances_used[block] = _CHANCES
             blocks = [block for block in blocks if block not in recurred]
 
-    def _reward(self, plan: Plan, own: list[int]) -> None:
+    def _reward(self, plan: Plan, *, got_there: bool) -> None:
         """What only a new compile runs has no witness, so the sources whose programs get there gain time too."""
-        self._breakpoints.report_again(own[:_MOST_WATCHED])
         if plan.source in self._sources:
             source, share = self._sources[plan.source]
-            self._success[plan.source] += _MEMORY * (bool(own) - self._success[plan.source])
+            self._success[plan.source] += _MEMORY * (got_there - self._success[plan.source])
             source.share = share * (1 + _BOOST * self._success[plan.source])

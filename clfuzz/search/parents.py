@@ -38,5 +38,10 @@ class Parents:
         heapq.heapreplace(self._queue, (parent.turns / parent.worth, next(self._order), parent))
         return parent
 
+    def discount(self, factor: float) -> None:
+        """The present ones get fewer turns beside those that are added later."""
+        for parent in self._all:
+            parent.worth = max(parent.worth * factor, 1e-6)
+
     def any(self, choices: Choices) -> Parent:
         return choices.pick(self._all)

@@ -16,6 +16,8 @@ from clfuzz.search.sources.mutants import Mutants
 # As multiples of all other sources' shares. Those go on finding new ways there, and are the best hope of a first.
 _SHARE_THERE, _SHARE_NEARBY = 4, 0.5
 _MOST_ENCORES = 6
+_DISCOUNT = 0.5
+FOCUS = "focus"
 
 
 class Witnesses(Parents):
@@ -26,13 +28,18 @@ class Witnesses(Parents):
         self.on_change: Callable[[], None] = lambda: None
         self._nearest: dict[str, tuple[int, Parents]] = {}  # by goal: a ring, 0 for the goal itself
         self._turns = count()
+        self._doubted: set[str] = set()
 
     def __len__(self) -> int:
         return len(self._nearest)
 
     @property
     def has_arrived(self) -> bool:
-        return any(not ring for ring, _ in self._nearest.values())
+        return any(goal not in self._doubted for goal in self.at_their_goal)
+
+    @property
+    def at_their_goal(self) -> list[str]:
+        return [goal for goal, (ring, _) in self._nearest.items() if not ring]
 
     def wants(self, goal: str, ring: int) -> bool:
         return goal not in self._nearest or ring <= self._nearest[goal][0]
@@ -44,13 +51,22 @@ class Witnesses(Parents):
             self._nearest[goal][1].add(Parent(ops, aimed=True, worth=1 / len(ops)))  # a short one runs sooner
             self.on_change()
 
+    def judge(self, goal: str, *, work: bool) -> None:
+        """Those whose mutants seldom get there, as when that takes a known bug, make way for any that come later."""
+        if work:
+            self._doubted.discard(goal)
+        else:
+            self._doubted.add(goal)
+            self._nearest[goal][1].discount(_DISCOUNT)
+        self.on_change()
+
     def take_turn(self) -> Parent:
         _, parents = list(self._nearest.values())[next(self._turns) % len(self)]
         return parents.take_turn()
 
 
 class _Quick(Mutants):
-    name = activity = "focus"
+    name = activity = FOCUS
 
     def _finish(self, builder: Builder, parent: Parent, rest: Sequence[Op]) -> None:
         """The operation that got there comes a few times more, in new forms, which costs less than new programs."""
@@ -62,7 +78,7 @@ class _Quick(Mutants):
 
 
 class _Slow(Source):
-    name, activity = "focus, slow", "focus"
+    name, activity = f"{FOCUS}, slow", FOCUS
 
     def __init__(self, drafts: Drafts, witnesses: Witnesses) -> None:
         self._drafts, self._witnesses = drafts, witnesses
