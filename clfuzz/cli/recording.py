@@ -45,7 +45,7 @@ def record(
         try:
             folder = command.new_folder(trace, out, application[0])
             stdout = sys.stderr.fileno() if as_json else None
-            recorded, target = command.record(application, target, variables, options, folder, limit, stdout)
+            recorded, used = command.record(application, target, variables, options, folder, limit, stdout)
         except BadRequest as error:
             raise Exit(2, str(error)) from None
         except CannotRecord as error:
@@ -55,7 +55,7 @@ def record(
             verdict = (
                 command.unjudged(recorded)
                 if no_verdict
-                else verdicts.judge_trace(recorded, target, options, out, teller)
+                else verdicts.judge_trace(recorded, used, options, out, teller)
             )
             if no_verdict and not command.is_empty(recorded):
                 o.say_json(verdict) if as_json else o.say(verdict.message)

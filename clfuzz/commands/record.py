@@ -37,6 +37,9 @@ _EMPTY = (
 )
 
 
+Accused = Target | ProbedTarget | None
+
+
 class TraceVerdict(Verdict, frozen=True, kw_only=True):
     call: str | None = None  # the OpenCL function at fault
     where: str | None = None  # the application's file and line
@@ -62,7 +65,7 @@ def record(
     folder: Path,
     limit: int,
     stdout: int | None,
-) -> tuple[Trace, Target | None]:
+) -> tuple[Trace, ProbedTarget | None]:
     """And the target that the application has used, where that can be told. Raises CannotRecord."""
     trace = Trace(folder, About(command=[os.fsencode(word).decode(errors="replace") for word in command]))
     try:
@@ -74,14 +77,16 @@ def record(
         raise
     finally:
         use = survey.complete(trace) if folder.exists() else None
-    target = survey.target_of(use, target, variables) if use else target
-    target = target and discovery.with_env(target, env)
-    if target:
-        with suppress(TargetError, OSError), Runner(target, options) as runner:
-            trace.about.driver = Driver(target.label, target.key, probes.profile(runner, user_events=False))
-            discovery.remember(target)
-            trace.save()
-    return trace, target
+    if use is None:
+        return trace, None
+    with suppress(TargetError, OSError):
+        target = discovery.with_env(survey.target_of(use, target, variables), env)
+        probed = survey.probed(target, use.device, options, user_events=trace.about.has_user_events)
+        trace.about.driver = Driver(probed.target.label, probed.target.key, probed.profile)
+        discovery.remember(probed.target)
+        trace.save()
+        return trace, probed
+    return trace, None
 
 
 def is_empty(trace: Trace) -> bool:
@@ -101,20 +106,20 @@ def recorded_target(trace: Trace) -> Target | None:
 
 
 def _court(
-    stack: ExitStack, trace: Trace, target: Target | None, options: Options, progress: keeping.Progress
+    stack: ExitStack, trace: Trace, target: Accused, options: Options, progress: keeping.Progress
 ) -> Court:
-    driver, accused = trace.about.driver, None
+    driver, accused, is_same = trace.about.driver, None, True
     profile = driver.profile if driver else probes.Profile(_NO_DEVICE, Limits())
     if target:
-        runner = stack.enter_context(Runner(target, options))
-        probed = ProbedTarget(
-            target, options, probes.profile(runner, user_events=trace.about.has_user_events)
+        runner = stack.enter_context(Runner(target if isinstance(target, Target) else target.target, options))
+        if isinstance(target, Target):
+            target = ProbedTarget(
+                target, options, probes.profile(runner, user_events=trace.about.has_user_events)
+            )
+        accused, profile = (runner, target), target.profile
+        is_same = bool(
+            driver and (driver.label, driver.profile.device) == (target.target.label, profile.device)
         )
-        accused, profile = (runner, probed), probed.profile
-    is_same = not (target and driver) or (target.label, profile.device) == (
-        driver.label,
-        driver.profile.device,
-    )
     limits = structs.replace(profile.limits, max_memory=options.max_memory)
     panel = Panel(stack, options, profile.device)
     return Court(
@@ -154,8 +159,9 @@ def _on_trace(court: Court, trace: Trace) -> tuple[TraceVerdict, Hearing | None]
     verdict, hearing = min(found, key=lambda each: _GRAVEST_FIRST.index(each[0].result))
     remarks = [f"the application {trace.about.ending}"] * (trace.about.ending.status != 0)
     remarks += [f"{len(found)} processes were judged; these remarks are of one"] * (len(found) > 1)
-    if trace.about.driver and not court.has_run_it:
-        remarks.append(f"it was recorded on {trace.about.driver.label}, so its calls were replayed here")
+    if not court.has_run_it:
+        where = trace.about.driver.label if trace.about.driver else "an unknown driver"
+        remarks.append(f"it was recorded on {where}, so its calls were replayed on this one")
     return structs.replace(verdict, remarks=(*remarks, *verdict.remarks)), hearing
 
 
@@ -175,7 +181,7 @@ def _what_remains(folder: Path) -> Iterator[str]:
 
 def judge(
     trace: Trace,
-    target: Target | None,
+    target: Accused,
     options: Options,
     *,
     out: Path | None = None,

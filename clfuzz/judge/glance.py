@@ -1,5 +1,7 @@
 """One run of a launch on one reference. It is cheap enough for every launch of an application, and blames nobody."""
 
+from functools import cached_property
+
 from msgspec import structs
 
 from clfuzz.api.limits import KIB
@@ -8,7 +10,7 @@ from clfuzz.judge.doubts import Doubt
 from clfuzz.judge.examination import Bench, Record
 from clfuzz.judge.prediction import Prediction
 from clfuzz.judge.references import OCLGRIND, Reference, Run
-from clfuzz.judge.staging import Variant
+from clfuzz.judge.staging import Restaging, Variant
 from clfuzz.judge.variations import Dependence
 from clfuzz.ops.own_launch import OwnLaunch, Result
 
@@ -19,13 +21,16 @@ _GROUPS = "the size of the work-groups was left to the driver"
 
 class Glances:
     def __init__(self, bench: Bench) -> None:
-        self._bench = bench
-        simulator = bench.panel.simulator() if bench.panel.accused != OCLGRIND else None
-        self._references = [*bench.panel.natives(), *filter(None, [simulator])]
+        self._bench, self._stage = bench, Restaging()
         self._failed = dict[tuple[str, str, str, Reference], str]()
         self.problem = "no other driver is installed to compare with"  # of the last that gave nothing
         self.is_suspect = False  # that one crashed a reference, or wrote outside a buffer
         self.overrun = ""
+
+    @cached_property
+    def _references(self) -> list[Reference]:
+        panel = self._bench.panel
+        return [*panel.natives(), *filter(None, [panel.simulator() if panel.accused != OCLGRIND else None])]
 
     def at(self, launch: OwnLaunch) -> Record | None:
         self.is_suspect, self.overrun = False, ""
@@ -37,7 +42,7 @@ class Glances:
             if key in self._failed:
                 self.problem = self._failed[key]
                 continue
-            run = reference.run(launch, variant)
+            run = reference.run(launch, variant, stage=self._stage)
             self.overrun = "" if run.problem else next(variations.overwritten(launch, run), "")
             if not (problem := run.problem or self.overrun):
                 plain = structs.replace(variant, guards=())

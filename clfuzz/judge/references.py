@@ -11,7 +11,7 @@ from clfuzz.api.limits import GIB, MIB, Limits
 from clfuzz.findings.failure import Outcome
 from clfuzz.findings.signature import headline
 from clfuzz.judge.listening import with_output
-from clfuzz.judge.staging import Variant, stage
+from clfuzz.judge.staging import Stage, Variant, stage
 from clfuzz.model.errors import OverBudget, Rejected, Undefined
 from clfuzz.ops.own_launch import OwnLaunch
 from clfuzz.program.simulate import Case
@@ -67,7 +67,9 @@ class Reference:
         limits = self.runner.limits()
         return structs.replace(limits, non_uniform_groups=True) if self.family == OCLGRIND else limits
 
-    def run(self, launch: OwnLaunch, variant: Variant, *, listening: bool = False) -> Run:
+    def run(
+        self, launch: OwnLaunch, variant: Variant, *, listening: bool = False, stage: Stage = stage
+    ) -> Run:
         try:
             case, outputs = stage(launch, variant, self.limits)
             go = partial(self._run_briefly, case)
@@ -99,13 +101,11 @@ class Reference:
     def _run_briefly(self, case: Case) -> Outcome:
         self.runner.ready()
         workers = self.runner.workers
-        deadline = processor_seconds(workers.pid) + self._seconds + case.script.work / (256 * MIB)
+        allowed, ticks = self._seconds + case.script.work / (256 * MIB), list[float]()
 
         def watch() -> None:
-            if (
-                b"suppressing further" in workers.stderr.peek(256)
-                or processor_seconds(workers.pid) > deadline
-            ):
+            ticks.append(processor_seconds(workers.pid))  # which costs more than most runs, so not before
+            if b"suppressing further" in workers.stderr.peek(256) or ticks[-1] - ticks[0] > allowed:
                 raise _CutShort
 
         self.runner.on_tick = watch

@@ -89,11 +89,11 @@ def guilt_in(follower: Follower, call: Call, refusal: Refusal, *, is_alone: bool
 class Teller:
     """Names calls as the application's author knows them."""
 
-    def __init__(self, known: Mapping[int, Place]) -> None:
+    def __init__(self, known: Mapping[str, Place]) -> None:
         self._known = known
 
     def line(self, site: Site) -> str | None:
-        return next((place.line for place in places.callers(site, self._known)[:1] if place.line), None)
+        return next((place.line for place in places.callers(site, self._known) if place.line), None)
 
     def call(self, site: Site, *, depth: int = 1) -> str:
         callers = ", from ".join(map(str, places.callers(site, self._known)[:depth]))

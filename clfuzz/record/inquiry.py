@@ -30,6 +30,7 @@ from clfuzz.runner.target import Options
 from clfuzz.targets.probes import ProbedTarget
 
 _STRETCH = 2000  # entries that another driver replays at once
+_BORDER = 1 / 8  # of a read; fewer bytes may be ones that nobody looks at
 _MOST_PURSUED = 4  # suspicions of each kind
 _NOT_HERE = "The driver is not here to replay that on; name it with --icd or --device."
 _NOT_AGAIN = "No fault was found in it, and a replay of its calls does not fail."
@@ -177,11 +178,10 @@ class Inquiry:
         try:
             mismatch = self._readings.compare(expectation, packed)
         except Faulty as faulty:
-            site, problem = (
-                self._causes.get(faulty.fault, transfer.site),
-                blame.in_kernel(faulty.fault, follower.origins),
+            self._after_undefined_result(
+                transfer.site, faulty.fault, self._readings.share_left_undefined(expectation)
             )
-            raise Guilt(site, problem, faulty.fault.rule, {"That result is read by": transfer.site}) from None
+            return
         if mismatch:
             self._after_mismatch(transfer.site, root, mismatch)
         if (memory := follower.memory(transfer.memory)) and follower.last_written.get(
@@ -190,6 +190,14 @@ class Inquiry:
             self._readings.adopt(
                 memory.storage, expectation, packed, all_of_it=bool(mismatch and mismatch.is_wrong)
             )
+
+    def _after_undefined_result(self, reader: Site, fault: Fault, share: float) -> None:
+        """Real kernels compute borders and padding from junk, and their applications read past that."""
+        site, problem = self._causes.get(fault, reader), blame.in_kernel(fault, self._follower.origins)
+        if share >= _BORDER or self._ending.status != 0:
+            raise Guilt(site, problem, fault.rule, {"That result is read by": reader})
+        read = f"That is {share:.1%} of what {self.teller.call(reader)} reads"
+        self._doubtful(f"{problem}\n{read}, and a trace does not show whether the application uses it.", site)
 
     def _may_pursue(self, kind: str) -> bool:
         self._pursued[kind] += 1
@@ -257,6 +265,8 @@ class Inquiry:
         start, self._replayed = self._replayed, self._follower.history.count
         if self._pursuit and (why := self._weigh(self._pursuit.stretch(start), "")):
             self._doubtful(why, None)
+        elif self._pursuit and self._pursuit.skipped:
+            self._doubtful("some of its calls could not be replayed on this driver", None)
 
     def _after_last_call(self) -> None:
         if not self._court.has_run_it:

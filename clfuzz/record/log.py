@@ -1,5 +1,6 @@
 """Reading the log that native/log.c writes of one process."""
 
+import errno
 import os
 import struct
 from collections import deque
@@ -98,7 +99,10 @@ def header_of(path: Path) -> Header:
     _, version, *fields = _HEADER.unpack(start)
     if version > VERSION:
         raise Newer(f"{path} has format {version}, from a newer clfuzz; this one reads format {VERSION}")
-    return Header(*fields)
+    header = Header(*fields)
+    if header.stopped not in (0, *errno.errorcode) or header.process >> 31:
+        raise Damaged(f"{path} is damaged: its header makes no sense")
+    return header
 
 
 class Log:

@@ -11,7 +11,7 @@ from clfuzz.coverage.blocks import Elf
 from clfuzz.record.log import Site
 from clfuzz.record.trace import Place
 
-_PLUMBING = re.compile(r"lib(OpenCL|clfuzz|c\.so|stdc\+\+|pthread|ffi)|ld-linux")
+_PLUMBING = re.compile(r"lib(OpenCL|clfuzz|c\.so|stdc\+\+|pthread|ffi|python)|ld-linux|python[\d.]*$|_ctypes")
 # The bindings, the C++ library's templates, and a loader that is linked statically.
 _WRAPPER_FILE = re.compile(r"^/usr/(include|lib)/|/CL/\w+\.hpp:")
 _WRAPPER_FUNCTION = re.compile(r"cl[A-Z]\w+$")
@@ -46,22 +46,22 @@ def _is_wrapper(place: Place) -> bool:
     return bool(_WRAPPER_FILE.search(place.line) or _WRAPPER_FUNCTION.match(place.function))
 
 
-def name_all(addresses: Iterable[int], modules: Sequence[tuple[int, int, int, str]]) -> dict[int, Place]:
+def name_all(addresses: Iterable[int], modules: Sequence[tuple[int, int, int, str]]) -> dict[str, Place]:
     by_module = defaultdict[tuple[str, int], list[int]](list)
     for address in addresses:
         for bias, low, high, path in modules:
             if low <= address < high and not _PLUMBING.match(Path(path).name):
                 by_module[path, bias].append(address)
-    places = dict[int, Place]()
+    places = dict[str, Place]()
     for (path, bias), found in by_module.items():
         named = _in_module(path, [address - bias for address in found])
-        places |= {address: next(named, Place(Path(path).name)) for address in found}
+        places |= {str(address): next(named, Place(Path(path).name)) for address in found}
     return places
 
 
-def callers(site: Site, places: Mapping[int, Place]) -> list[Place]:
+def callers(site: Site, places: Mapping[str, Place]) -> list[Place]:
     """From the innermost that is no wrapper on, as far as they have lines; or else the best that is known."""
-    known = [places[address] for address in site.frames if address in places]
+    known = [places[address] for address in map(str, site.frames) if address in places]
     own = [place for place in known if not _is_wrapper(place)] or known
     with_lines = [place for place in own if place.line]
     return list(takewhile(lambda place: place.line, own)) or [*own[:1], *with_lines[:1]]

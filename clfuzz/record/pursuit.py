@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from clfuzz.api.limits import MIB
 from clfuzz.findings.failure import Failure
@@ -49,6 +49,7 @@ class _Failing(Struct):
     window: Window
     cut: Cut
     failure: Failure | None  # None if a kernel of the cut is at fault
+    site: Site | None = None  # of the call at fault, where that is known
 
 
 class Pursuit:
@@ -64,6 +65,7 @@ class Pursuit:
         self._progress = progress
         self._tried_alone = set[tuple[str, object]]()
         self.compared = 0  # bytes, in cuts that passed
+        self.skipped = 0  # cuts that could not be run to their end
 
     def _backwards(self) -> Iterator[Entry]:
         return reversed(self._follower.history.entries)
@@ -96,11 +98,10 @@ class Pursuit:
         )
 
     def bad_end(self, *, is_abrupt: bool) -> Result | None:
-        """For an application that has died, or given up."""
-        windows = cutting.windows(self._backwards(), 1 if is_abrupt else 4 * _NEAR, _ALL if is_abrupt else 0)
-        return self._first(
-            windows if is_abrupt else [list(islice(self._backwards(), 16 * _NEAR))[::-1]], compares=False
-        )
+        """For an application that has died; or that has given up, which is a weaker sign."""
+        if is_abrupt:
+            return self._first(cutting.windows(self._backwards(), 1, _ALL), compares=False)
+        return self._first([list(islice(self._backwards(), 16 * _NEAR))[::-1]], compares=False)
 
     def stretch(self, start: int) -> Result | None:
         """For a driver that has not run the application: the entries from there on."""
@@ -125,7 +126,7 @@ class Pursuit:
         for window in filter(None, windows):
             if failing := self._failing(window, compares=compares, reading=reading):
                 narrow = self._narrowed(failing, compares=compares)
-                result = self._heard(narrow)
+                result = self._heard_lighter(narrow) or self._heard(narrow)
                 if result.verdict.result == "pass" and narrow is not failing:  # a race needs its rounds
                     result = self._heard(failing)
                 if result.verdict.result != "pass":
@@ -143,46 +144,61 @@ class Pursuit:
             if not (half := next(filter(None, halves), None)):
                 break
             failing = half
+        if failing.failure and failing.failure.difference and len(window := failing.window) <= _FEW:
+            # The command after which the bytes are first wrong is the one to name.
+            ends = [end for end, entry in enumerate(window[:-1], 1) if entry.before]
+            starts = (self._failing(window[:end], compares=True, reading=True) for end in ends[:-1])
+            if start := next(filter(None, starts), None):
+                return structs.replace(start, site=start.window[-1].site)
         return failing
 
     def _failing(self, window: Window, *, compares: bool, reading: bool) -> _Failing | None:
         self._progress(f"replaying calls {window[0].site.number} to {window[-1].site.number}")
-        whole = cutting.cut(self._follower, window, reading=reading)
-        for cut in (whole.seeded(), whole.tiled(), whole) if whole.weight > _HEAVY else (whole,):
-            if not (case := salvage(cut.ops, self._probed.limits, lenient=True)):
-                continue
-            cut.ops, compared = list(case.ops), 0
-            try:
-                if compares:
-                    oracle = TraceOracle(
-                        self._panel, self._probed.limits, self._probed.options.timeout, examines=False
-                    )
-                    case = simulate(cut.ops, self._probed.limits, oracle)
-                    compared = Comparison(case, oracle).compared
-            except Faulty:
-                if cut.is_exact:
-                    return _Failing(window, cut, None)
-                continue
-            except Rejected:
-                continue
-            self._runner.restart()
-            if failure := self._runner.run(case).failure:
-                return _Failing(window, cut, failure)
-            self.compared += compared * (cut is whole)
+        return self._tried(window, cutting.cut(self._follower, window, reading=reading), compares=compares)
+
+    def _tried(self, window: Window, cut: Cut, *, compares: bool) -> _Failing | None:
+        """Unless it `compares`, no reference is run, and what kernels compute is not known."""
+        probed = self._probed
+        if not (case := salvage(cut.ops, probed.limits, lenient=True)):
+            return None
+        cut.ops, compared = list(case.ops), 0
+        try:
+            if compares:
+                oracle = TraceOracle(self._panel, probed.limits, probed.options.timeout, examines=False)
+                case = simulate(cut.ops, probed.limits, oracle)
+                compared = Comparison(case, oracle).compared
+        except Rejected as rejection:
+            self.skipped += not isinstance(rejection, Faulty)
+            return _Failing(window, cut, None) if isinstance(rejection, Faulty) and cut.is_exact else None
+        self._runner.restart()
+        outcome = self._runner.run(case)
+        self.compared += compared * outcome.passed
+        self.skipped += bool(outcome.inconclusive)
+        return _Failing(window, cut, outcome.failure) if outcome.failure else None
+
+    def _heard_lighter(self, failing: _Failing) -> Result | None:
+        """A finding holds little data. The references see the other data before the driver does."""
+        for cut in (failing.cut.seeded(), failing.cut.tiled()) if failing.cut.weight > _HEAVY else ():
+            if (
+                result := self._heard(structs.replace(failing, cut=cut), tries=1)
+            ).verdict.result == "driver-fault":
+                return result
         return None
 
-    def _heard(self, failing: _Failing) -> Result:
+    def _heard(self, failing: _Failing, tries: int = _HEARINGS) -> Result:
         ops, window = failing.cut.ops, failing.window
         self._progress(f"judging {len(ops)} operations that are cut from the trace")
         hearing = Hearing(self._panel, self._runner, self._probed, self._program(ops), trusting=False)
-        for _ in range(_HEARINGS):
+        for _ in range(tries):
             self._runner.restart()
             if (verdict := hearing.verdict()).result != "pass":
                 break
         failure = hearing.evidence.outcome.failure if hearing.evidence else failing.failure
         writer = failure.difference.writer if failure and failure.difference else None
         at = writer if writer is not None else failure.operation if failure else len(ops)
-        return Result(verdict, hearing, _site_of(ops[at : at + 1], window), failing.cut.is_exact)
+        return Result(
+            verdict, hearing, failing.site or _site_of(ops[at : at + 1], window), failing.cut.is_exact
+        )
 
     def _program(self, ops: Sequence[Op]) -> Program:
         origins = dict(own_kernels(ops))

@@ -85,7 +85,7 @@ class Summary:
         kinds: list[Iterable[str]] = [
             self._of_results(oracle, compared),
             self._of_errors(),
-            (f"a race that changes no result: {words.splitlines()[0]}" for words in races.values()),
+            (f"a race that changes no result: {words.splitlines()[0][:200]}" for words in races.values()),
             (f"the kernel {name} was not checked: {why}" for name, why in oracle.unchecked.items()),
             (f"{_counted(count, 'launch')} not followed: {why}" for why, count in oracle.lost.most_common()),
             (left_out.format(_counted(count, "call"), why) for why, count in follower.gaps.most_common()),

@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Mapping
-from contextlib import suppress
 
 import psutil
 from msgspec import Struct, structs
@@ -11,9 +10,10 @@ from msgspec import Struct, structs
 from clfuzz.record import places
 from clfuzz.record.log import Log, Tag
 from clfuzz.record.trace import Trace
-from clfuzz.runner.runner import list_devices
-from clfuzz.runner.target import Target, TargetError
-from clfuzz.targets import discovery
+from clfuzz.runner.runner import Runner
+from clfuzz.runner.target import Options, Target
+from clfuzz.targets import discovery, probes
+from clfuzz.targets.probes import ProbedTarget
 
 _FOR_FILES = ("POCL_CACHE_DIR",)
 
@@ -52,13 +52,19 @@ def complete(trace: Trace) -> Use | None:
     return max(uses, key=uses.__getitem__, default=None)
 
 
-def target_of(use: Use, named: Target | None, given: Mapping[str, str]) -> Target | None:
+def target_of(use: Use, named: Target | None, given: Mapping[str, str]) -> Target:
     """With the variables that the application has set itself. Only for a trace that was made just now."""
     pairs = (variable.partition("=") for variable in use.variables)
     own = [(name, value) for name, _, value in pairs if given.get(name) != value and name not in _FOR_FILES]
-    with suppress(TargetError):
-        target = discovery.with_env(named or discovery.resolve(use.library, None), own)
-        names = [device.name for device in list_devices(target)]
-        is_other = use.device in names and names[target.device : target.device + 1] != [use.device]
-        return structs.replace(target, device=names.index(use.device)) if is_other else target
-    return named
+    return discovery.with_env(named or discovery.resolve(use.library, None), own)
+
+
+def probed(target: Target, device: str, options: Options, *, user_events: bool) -> ProbedTarget:
+    """An application chooses among a driver's devices for itself. Raises TargetError."""
+    with Runner(target, options) as runner:
+        names = [each.name for each in runner.devices()]
+        if device not in names or names[target.device : target.device + 1] == [device]:
+            return ProbedTarget(target, options, probes.profile(runner, user_events=user_events))
+    return probed(
+        structs.replace(target, device=names.index(device)), device, options, user_events=user_events
+    )

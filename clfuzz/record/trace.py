@@ -66,7 +66,7 @@ class About(Struct, kw_only=True):
     calls: int = 0
     has_user_events: bool = False
     idle: list[str] = []  # the logs of processes that only asked about devices
-    places: dict[str, dict[int, Place]] = {}  # by log, and by the address that a call returns to
+    places: dict[str, dict[str, Place]] = {}  # by log, and by the address that a call returns to
 
 
 class Trace(Struct):

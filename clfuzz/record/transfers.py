@@ -125,6 +125,13 @@ class Readings:
         ]
         return min(found, key=lambda each: each.is_slight, default=None)
 
+    def share_left_undefined(self, expectation: Expectation) -> float:
+        """Of the bytes that anything has written."""
+        doubts = self._oracle.bench.doubts.among(expectation.doubts)
+        undefined = sum(int(np.count_nonzero(mask)) for doubt, mask in doubts if doubt.fault)
+        assert expectation.known is not None and expectation.doubts is not None
+        return undefined / int(np.count_nonzero(expectation.known | expectation.doubts))
+
     def adopt(self, storage: Storage, expectation: Expectation, packed: bytes, *, all_of_it: bool) -> None:
         """The model goes on from what the application has really got, so that differences do not add up."""
         assert expectation.source

@@ -20,6 +20,7 @@ static struct pending {
     int looks;
 } pending[MOST_PENDING];
 static size_t pending_count;
+static bool has_wait_lists; /* without those, one queue says nothing of another */
 
 static struct { word event, queue, call; } events[EVENTS]; /* the latest, by a hash of the handle */
 
@@ -124,7 +125,8 @@ static void learn(word call, word queue, word command, bool all)
     for (struct pending *each = pending; each < pending + pending_count; each++) {
         bool in_line = each->queue == queue && (each->in_order || all);
         bool is_over = each->call == command || (in_line && each->call < command);
-        if ((in_line && !is_over) || (look(call, each) && !is_over))
+        bool may_be_over = !in_line && (has_wait_lists || each->queue == queue || !queue);
+        if (!(is_over || may_be_over) || (look(call, each) && !is_over))
             pending[kept++] = *each;
     }
     pending_count = kept;
@@ -260,6 +262,8 @@ static struct box moved_by(const struct call *call, bool *is_write)
 static void note_ends(const struct call *call)
 {
     const word *a = call->args;
+    const char *kinds = call->hook->function->kinds, *list = strstr(kinds, "AE");
+    has_wait_lists |= (list && a[list - kinds]) || call->function == F_clEnqueueWaitForEvents || !*kinds;
     if (call->event) {
         size_t at = call->event / 16 % EVENTS;
         events[at].event = call->event, events[at].queue = a[0], events[at].call = call->id;
