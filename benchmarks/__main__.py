@@ -10,7 +10,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from benchmarks import campaigns, kernels, planted, release, speed
+from benchmarks import campaigns, kernels, planted, recording, release, speed
 from clfuzz.campaign.child_process import memory_in_use
 
 Pair = tuple[float, float]
@@ -94,6 +94,16 @@ FIGURES = {
     "six-steps": Figure("seconds to a six-step fault, against blind", _six_steps, 300, lambda r: r <= 0.1),
     "planted": Figure("median seconds to a planted fault, against the aim", _planted, 180, lambda r: r < 1),
     "steering": Figure("programs/s, against skipping what is buggy", _steering, 600, lambda r: r >= 0.7),
+    "recording": Figure("seconds recorded, against the plain run", recording.cost, 0, lambda r: r <= 1.3),
+    "trace": Figure(
+        "seconds for 100,000 calls, against the aim", recording.long_trace(0, 120), 0, lambda r: r <= 1
+    ),
+    "trace-memory": Figure(
+        "peak MiB for them, against the aim", recording.long_trace(1, 2048), 0, lambda r: r <= 1
+    ),
+    "trace-growth": Figure(
+        "seconds for 1,000,000 calls, against 100,000", recording.growth, 0, lambda r: r <= 11
+    ),
     "memory": Figure("peak MiB, against the allowance", _memory, 120, lambda r: r <= 1),
 }
 

@@ -130,7 +130,7 @@ def refusing(*, as_json: bool) -> Iterator[None]:
 
 
 def judge_trace(
-    recorded: Trace, target: record.Accused, options: Options, out: Path, teller: Teller
+    recorded: Trace, target: Target | None, options: Options, out: Path, teller: Teller
 ) -> TraceVerdict:
     try:
         return record.judge(

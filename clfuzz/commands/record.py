@@ -9,7 +9,6 @@ from pathlib import Path
 
 from msgspec import structs
 
-from clfuzz.api.limits import Limits
 from clfuzz.findings.store import Store
 from clfuzz.judge import keeping
 from clfuzz.judge.hearing import Hearing, own_kernels
@@ -17,6 +16,7 @@ from clfuzz.judge.references import Panel
 from clfuzz.judge.verdict import Verdict
 from clfuzz.program import text
 from clfuzz.record import capture, survey
+from clfuzz.record.following import ANY_DEVICE
 from clfuzz.record.history import size_of_data
 from clfuzz.record.inquiry import Court, Inquiry
 from clfuzz.record.log import Log
@@ -30,14 +30,10 @@ from clfuzz.worker.protocol import Device
 
 MINIMIZE_SECONDS = 60
 _GRAVEST_FIRST = ("undefined", "driver-fault", "no-verdict", "pass")
-_NO_DEVICE = Device("", "", "", "", "", "")
 _EMPTY = (
     "the trace is empty: the application {}, and gave no work to an OpenCL driver.\n"
     "It may have found no device that it likes, use a driver without a loader, or have cleared its environment."
 )
-
-
-Accused = Target | ProbedTarget | None
 
 
 class TraceVerdict(Verdict, frozen=True, kw_only=True):
@@ -65,7 +61,7 @@ def record(
     folder: Path,
     limit: int,
     stdout: int | None,
-) -> tuple[Trace, ProbedTarget | None]:
+) -> tuple[Trace, Target | None]:
     """And the target that the application has used, where that can be told. Raises CannotRecord."""
     trace = Trace(folder, About(command=[os.fsencode(word).decode(errors="replace") for word in command]))
     try:
@@ -81,11 +77,10 @@ def record(
         return trace, None
     with suppress(TargetError, OSError):
         target = discovery.with_env(survey.target_of(use, target, variables), env)
-        probed = survey.probed(target, use.device, options, user_events=trace.about.has_user_events)
-        trace.about.driver = Driver(probed.target.label, probed.target.key, probed.profile)
-        discovery.remember(probed.target)
+        trace.about.driver = Driver(target.label, target.key, target.build, use.device, use.platform)
+        discovery.remember(target)
         trace.save()
-        return trace, probed
+        return trace, target
     return trace, None
 
 
@@ -106,25 +101,24 @@ def recorded_target(trace: Trace) -> Target | None:
 
 
 def _court(
-    stack: ExitStack, trace: Trace, target: Accused, options: Options, progress: keeping.Progress
+    stack: ExitStack, trace: Trace, target: Target | None, options: Options, progress: keeping.Progress
 ) -> Court:
-    driver, accused, is_same = trace.about.driver, None, True
-    profile = driver.profile if driver else probes.Profile(_NO_DEVICE, Limits())
-    if target:
-        runner = stack.enter_context(Runner(target if isinstance(target, Target) else target.target, options))
-        if isinstance(target, Target):
-            target = ProbedTarget(
-                target, options, probes.profile(runner, user_events=trace.about.has_user_events)
-            )
-        accused, profile = (runner, target), target.profile
-        is_same = bool(
-            driver and (driver.label, driver.profile.device) == (target.target.label, profile.device)
-        )
-    limits = structs.replace(profile.limits, max_memory=options.max_memory)
-    panel = Panel(stack, options, profile.device)
-    return Court(
-        options=options, limits=limits, panel=panel, accused=accused, has_run_it=is_same, progress=progress
-    )
+    driver = trace.about.driver or Driver("", "", "", "", "")
+    if target is None:
+        panel = Panel(stack, options, Device(driver.device, driver.platform, "", "", "", ""))
+        limits = structs.replace(ANY_DEVICE, max_memory=options.max_memory)
+        return Court(options, limits, panel, None, has_run_it=True, progress=progress)
+    is_same = (target.label, target.build) == (driver.label, driver.build)
+    runner = stack.enter_context(Runner(target, options))
+    names = [device.name for device in runner.devices()]
+    # An application chooses among a driver's devices for itself.
+    if is_same and driver.device in names and names[target.device :][:1] != [driver.device]:
+        target = structs.replace(target, device=names.index(driver.device))
+        runner = stack.enter_context(Runner(target, options))
+    profile = probes.profile(runner, user_events=trace.about.has_user_events)
+    accused, panel = (runner, ProbedTarget(target, options, profile)), Panel(stack, options, profile.device)
+    has_run_it = is_same and profile.device.name == driver.device
+    return Court(options, profile.limits, panel, accused, has_run_it=has_run_it, progress=progress)
 
 
 def _on_process(court: Court, trace: Trace, path: Path) -> tuple[TraceVerdict, Hearing | None]:
@@ -181,7 +175,7 @@ def _what_remains(folder: Path) -> Iterator[str]:
 
 def judge(
     trace: Trace,
-    target: Accused,
+    target: Target | None,
     options: Options,
     *,
     out: Path | None = None,

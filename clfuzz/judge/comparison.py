@@ -29,10 +29,11 @@ class Soft(Struct):
     leeway: tuple[Leeway, ...]
 
     def is_far_from(self, actual: Bytes) -> bool:
-        """By more than rounding explains: a hundred tolerances for a float, and one for any other byte."""
+        """By more than rounding explains: a hundred tolerances for a float, or one where rounding is the doubt."""
+        step = "round" in self.doubt.why or "accuracy" in self.doubt.why
         leeway = [(structs.replace(each, share=each.share * GROSS), firsts) for each, firsts in self.leeway]
         wrong = differences(self.wanted, actual, leeway, self.mask * np.uint8(0xFF)) != 0
-        return bool((np.abs(self.wanted[wrong].astype(np.int16) - actual[wrong]) > 1).any())
+        return bool((np.abs(self.wanted[wrong].astype(np.int16) - actual[wrong]) > step).any())
 
     def table(self, actual: Bytes, heads: tuple[str, str]) -> str:
         """Empty if `actual` is as wanted."""

@@ -93,7 +93,7 @@ class Examination:
         problems = [found.limit] * bool(self._bench.panel.simulator() and (found.is_sample or not found.run))
         problems += (run.problem for run in failures)
         whole = found.run if found.run and not found.is_sample else None
-        if not (base := whole or next(iter(votes), None)):
+        if not (base := next(iter(votes), whole)):  # Oclgrind's is the first, unless it is the accused
             if (found.has_failed or not all(run.is_unfit for run in failures)) and not self._bench.trusting:
                 raise Unsupported(
                     f"{kernel.name} was not run on this driver, since {'; '.join(problems)}\n{_GO_ON}"

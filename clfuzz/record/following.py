@@ -2,25 +2,27 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from math import prod
 
 import numpy as np
 from msgspec import Struct, structs
 
 from clfuzz.api import constants as cl
-from clfuzz.api.limits import Limits
+from clfuzz.api.limits import MIB, Limits, formats_key
 from clfuzz.api.steps import Check, Free
 from clfuzz.judge.doubts import Doubt, Doubts
 from clfuzz.model.errors import Rejected, Unsupported
 from clfuzz.model.expectation import Expectation
 from clfuzz.model.objects import KernelObject, Mapping, MemoryObject, SvmObject
+from clfuzz.model.pixels import DIMENSIONS
 from clfuzz.model.renumber import INTERVAL, renumber
 from clfuzz.model.state import State
 from clfuzz.model.storage import Region
 from clfuzz.ops.arguments import SetArgs
 from clfuzz.ops.base import Command, Op
 from clfuzz.ops.launch import Launch
-from clfuzz.ops.lifetime import Release
+from clfuzz.ops.lifetime import OnDestroy, Release
 from clfuzz.ops.maps import Store, Unmap
 from clfuzz.ops.ordering import Flush, Marker, Queue, Wait
 from clfuzz.ops.programs import Kernel
@@ -34,6 +36,18 @@ from clfuzz.record.sources import Built
 
 _SPENT = Expectation("guard", "", 0, np.zeros(0, np.uint8))
 _OWNERS = ("parent", "buffer", "image", "svm")  # the field of what a new object shares its bytes with
+
+
+# For a trace whose driver is not at hand.
+ANY_DEVICE = Limits(
+    version=30, has_double=True, base_align=1, max_alloc=1 << 40, max_group=8192, max_group_sizes=(8192,) * 3,
+    local_memory=4 * MIB, max_constant=64 * MIB, out_of_order=True, non_uniform_groups=True, svm_coarse=True,
+    svm_fine=True, max_image_2d=1 << 16, max_image_3d=1 << 16, max_image_layers=1 << 16, max_image_buffer=1 << 30,
+    image_formats={
+        formats_key(kind, access): tuple(product(cl.NAMES["order"], cl.NAMES["channel"]))
+        for kind, access in product(DIMENSIONS, (cl.READ_WRITE, cl.READ_ONLY, cl.WRITE_ONLY))
+    },
+)  # fmt: skip
 
 
 class Refusal(Struct):
@@ -96,7 +110,11 @@ class Follower:
             if isinstance(op, SetArgs) and isinstance(kernel, KernelObject):
                 pairs = zip(op.args, kernel.kernel.params, strict=False)
                 names = [arg.name for arg, param in pairs if param.writes and arg.name]
-            elif op.plain_read_of or op.makes or isinstance(op, ReadRect | SetArgs | Launch | Unmap):
+            elif (
+                op.plain_read_of
+                or op.makes
+                or isinstance(op, OnDestroy | ReadRect | SetArgs | Launch | Unmap)
+            ):
                 names = []
             elif isinstance(op, Migrate):
                 names = list(op.objects) * bool(op.flags & cl.MIGRATE_UNDEFINED)
@@ -180,6 +198,7 @@ class Follower:
             self._room += item.size
         if item:
             item.references = 0
+            self.state.order.snapshots = [each for each in self.state.order.snapshots if each != name]
 
     def _stand_in(self, entry: Entry, ops: Sequence[Op], why: str) -> None:
         last = ops[-1]

@@ -40,7 +40,7 @@ _RIGHT_AGAIN = (
 _KERNEL_RULES = ("C99", "OpenCL C", "Memory Ordering")
 
 
-class Court(Struct, kw_only=True):
+class Court(Struct):
     """What a trace is judged with."""
 
     options: Options
@@ -204,7 +204,7 @@ class Inquiry:
         return self._pursued[kind] <= _MOST_PURSUED
 
     def _after_mismatch(self, site: Site, root: str, mismatch: Mismatch) -> None:
-        if mismatch.is_slight:
+        if mismatch.is_slight and self._ending.status == 0:
             self.summary.slight += 1
             return
         may_pursue, why = self._may_pursue("wrong" if mismatch.is_wrong else "doubtful"), ""

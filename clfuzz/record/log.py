@@ -31,7 +31,7 @@ class Tag(IntEnum):
     UNMAPPED = 36  # the call's own host memory
     ANSWER = 37
     INCLUDE = 38  # the including file, the name as written, the path and the content, with a 0 between them
-    DEVICE = 39  # its name, its library and variables, likewise
+    DEVICE = 39  # its name, its platform, its library and variables, likewise
     KERNEL = 40  # the name of the kernel `other`
     BINARY = 41
     HEADER = 42  # the name of the program `other`

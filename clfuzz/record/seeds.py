@@ -19,7 +19,7 @@ from clfuzz.program import text
 from clfuzz.program.names import tidy
 from clfuzz.program.simulate import salvage
 from clfuzz.record import cutting
-from clfuzz.record.following import Follower
+from clfuzz.record.following import ANY_DEVICE, Follower
 from clfuzz.record.handles import Guilt
 from clfuzz.record.log import Log
 from clfuzz.record.lowering import lower
@@ -93,7 +93,7 @@ def _stretches(log: Log, limits: Limits) -> Iterator[list[Op]]:
 
 def seed_programs(trace: Trace) -> list[str]:
     """As text. Raises Unreadable."""
-    limits, found = trace.about.driver.profile.limits if trace.about.driver else Limits(), dict[str, None]()
+    limits, found = ANY_DEVICE, dict[str, None]()
     for path in trace.logs:
         with Log(path) as log:
             for ops in _stretches(log, limits):

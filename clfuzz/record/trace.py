@@ -7,7 +7,6 @@ import msgspec
 from msgspec import Struct
 
 from clfuzz import files, stored
-from clfuzz.targets.probes import Profile
 
 FORMAT = 1
 _ABOUT = "trace.json"
@@ -30,7 +29,9 @@ class Driver(Struct, frozen=True):
 
     label: str
     key: str
-    profile: Profile
+    build: str
+    device: str
+    platform: str
 
 
 class Ending(Struct, frozen=True):

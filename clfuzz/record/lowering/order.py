@@ -1,7 +1,7 @@
 """Queues, events and references; and the queries that tell an application more than an answer."""
 
 from clfuzz.api import constants as cl
-from clfuzz.ops.lifetime import Release
+from clfuzz.ops.lifetime import OnDestroy, Release
 from clfuzz.ops.ordering import Barrier, Complete, Finish, Flush, Marker, UserEvent, Wait
 from clfuzz.record.functions import KINDS
 from clfuzz.record.log import Call, Tag
@@ -62,7 +62,7 @@ def _set_callback(scene: Scene, call: Call) -> Act:
     if (handle := scene.handles.peek(call.args[0])) and not call.code:
         handle.has_callback = True
         handle.is_lent |= handle.noun == "event"
-    return NOTHING
+    return Act((OnDestroy(handle.name),)) if handle and "memory" in call.function.params else NOTHING
 
 
 @lowers("callback")

@@ -112,7 +112,7 @@ EXPORT int32_t clInitLayerWithProperties(uint32_t slots, void *const *real, uint
 typedef void *finder(const char *name);
 typedef int32_t lister(uint32_t room, word *platforms, uint32_t *count);
 
-static int32_t platform_info(word platform, word question, word room, void *answer, size_t *size)
+int32_t platform_info(word platform, word question, word room, void *answer, size_t *size)
 {
     return ((query *)(*(void ***)platform)[1])(platform, question, room, answer, size);
 }

@@ -9,7 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { DEVICE_NAME = 0x102B, SOURCE = 0x1164, BINARY_SIZES = 0x1165, BINARIES = 0x1166, KERNEL_NAME = 0x1190 };
+enum { PLATFORM_NAME = 0x0902, DEVICE_NAME = 0x102B, DEVICE_PLATFORM = 0x1031 };
+enum { SOURCE = 0x1164, BINARY_SIZES = 0x1165, BINARIES = 0x1166, KERNEL_NAME = 0x1190 };
 enum { MOST_INCLUDES = 512, LARGEST_INCLUDE = 16 << 20, MOST_DEVICES = 64 };
 
 static void keep(const struct call *call, word tag, word other, const void *data, size_t size)
@@ -108,17 +109,20 @@ void before_program(struct call *call)
     }
 }
 
-/* Its name, its driver's library, and the variables that drivers go by. */
+/* Its name, its platform's, its driver's library, and the variables that drivers go by. */
 static void keep_device(const struct call *call, word device)
 {
     static const char *const prefixes[] = {"POCL_", "RUSTICL_", "OCLGRIND_", "CL_CONFIG_"};
-    char *name = text_answer(call, F_clGetDeviceInfo, device, DEVICE_NAME), *text = NULL;
+    char *name = text_answer(call, F_clGetDeviceInfo, device, DEVICE_NAME), *text = NULL, platform[256] = "";
+    word owner = 0;
+    if (!ask(call, F_clGetDeviceInfo, device, DEVICE_PLATFORM, sizeof owner, &owner, NULL) && owner)
+        platform_info(owner, PLATFORM_NAME, sizeof platform, platform, NULL);
     size_t size;
     FILE *piece = open_memstream(&text, &size);
     Dl_info driver = {.dli_fname = ""};
     dladdr(unhooked((*(void ***)device)[functions[F_clCreateBuffer].slot]), &driver);
     if (piece) {
-        fprintf(piece, "%s%c%s", name ? name : "", 0, driver.dli_fname);
+        fprintf(piece, "%s%c%s%c%s", name ? name : "", 0, platform, 0, driver.dli_fname);
         for (char **variable = environ; variable && *variable; variable++)
             for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
                 if (!strncmp(*variable, prefixes[i], strlen(prefixes[i])))

@@ -81,3 +81,4 @@ void after_program(struct call *call);
 /* entrances.c */
 word hook_extension(const char *name, word real);
 void *unhooked(void *function);
+int32_t platform_info(word platform, word question, word room, void *answer, size_t *size);
