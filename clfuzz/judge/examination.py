@@ -10,7 +10,7 @@ from clfuzz.judge import rewriting, variations
 from clfuzz.judge.audit import Audit, audit
 from clfuzz.judge.doubts import PADDING, Doubt, Doubts
 from clfuzz.judge.prediction import Prediction
-from clfuzz.judge.references import OCLGRIND, Panel, Run
+from clfuzz.judge.references import OCLGRIND, Panel, Reference, Run
 from clfuzz.judge.staging import Variant
 from clfuzz.judge.variations import Dependence
 from clfuzz.judge.verdict import Fault, Faulty
@@ -59,6 +59,7 @@ class Examination:
         self._bench, self._launch, self._kernel, self._record = bench, launch, launch.kernel, Record()
         self._is_sure = launch.is_whole  # else a fault may come of what had to be made up
         self.unchecked = ""  # why Oclgrind could run nothing of it
+        self.outvoted: list[Reference] = []
         self.faults: list[Fault] = []  # all that Oclgrind has found, though only one is raised
 
     def declined(self, why: str) -> Record:
@@ -167,6 +168,8 @@ class Examination:
     ) -> list[Result | None]:
         launch, kernel = self._launch, self._kernel
         prediction = Prediction(launch, self._bench.doubts, base, votes)
+        outvoted = [run.by for run in votes if any(mask.any() for mask in prediction.differing(run).values())]
+        self.outvoted = outvoted * (len(votes) - len(outvoted) > 1)
         prediction.note(*variations.on_blanks(launch, base, self._bench.doubts))
         # The stores that put junk into variables would count as races, so this Oclgrind looks for none.
         simulator = self._bench.panel.simulator(quick=found.is_sample)

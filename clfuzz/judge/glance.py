@@ -12,6 +12,7 @@ from clfuzz.judge.prediction import Prediction
 from clfuzz.judge.references import OCLGRIND, Reference, Run
 from clfuzz.judge.staging import Restaging, Variant
 from clfuzz.judge.variations import Dependence
+from clfuzz.kernels.own.kernel import OwnKernel
 from clfuzz.ops.own_launch import OwnLaunch, Result
 
 _MARGIN = 4 * KIB  # every reference can start a sub-buffer there
@@ -31,6 +32,11 @@ class Glances:
     def _references(self) -> list[Reference]:
         panel = self._bench.panel
         return [*panel.natives(), *filter(None, [panel.simulator() if panel.accused != OCLGRIND else None])]
+
+    def distrust(self, kernel: OwnKernel, reference: Reference) -> None:
+        self._failed[kernel.source, kernel.options, kernel.name, reference] = (
+            f"{reference.name} gets it wrong"
+        )
 
     def at(self, launch: OwnLaunch) -> Record | None:
         self.is_suspect, self.overrun = False, ""

@@ -111,6 +111,8 @@ class TraceOracle(Oracle):
         finally:
             self._seconds[account] += time.monotonic() - began
         self.launches["examined"] += 1
+        for reference in examination.outvoted:
+            self._glances.distrust(kernel, reference)
         if examination.unchecked:
             self.unchecked[kernel.name] = examination.unchecked
         if record.is_declined:
