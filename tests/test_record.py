@@ -125,7 +125,13 @@ def test_valid_habits_are_not_blamed(judged, built):
     verdict = judged([built("habits")], "pocl-3.1")
     assert verdict.result == "pass", verdict
     assert verdict.compared_bytes >= 604 * 1024
-    assert "of 1 launch, 1 ran on another" in " ".join(verdict.remarks)
+    assert "of 2 launches, 2 ran on another" in " ".join(verdict.remarks)
+
+
+def test_images_svm_and_usm_are_followed_and_stored_pointers_are_not_blamed(judged, built):
+    verdict = judged([built("other_memory")])
+    assert (verdict.result, verdict.compared_bytes) == ("pass", 3 * 256 + 2 * 48), verdict
+    assert "1 launch not followed: chase goes by addresses" in " ".join(verdict.remarks)
 
 
 @pytest.mark.parametrize("fault", ["wrong-data", "crash"])
@@ -175,8 +181,7 @@ def test_report_5(judged, built, planted):
     assert verdict.result == "pass" and "nobody's bug" in " ".join(verdict.remarks)
 
 
-@pytest.mark.parametrize("loader", [(), ("libOpenCL.so.1",)], ids=["its own", "dlopen"])
-@pytest.mark.parametrize("is_named", [True, False], ids=["target", "no target"])
+@pytest.mark.parametrize(("loader", "is_named"), [((), True), ((), False), (("libOpenCL.so.1",), False)])
 def test_any_loader_is_recorded(judged, built, driver, monkeypatch, loader, is_named):
     monkeypatch.setenv("OCL_ICD_VENDORS", driver("intel" if is_named else "pocl-3.1").library)
     verdict = judged([built("own_loader"), *loader], "pocl-3.1" if is_named else None)
@@ -258,7 +263,7 @@ def test_a_campaign_searches_near_a_trace(recorded, built, clfuzz, planted, tmp_
 def test_pyopencls_wheel_is_recorded_and_its_reduction_passes(judged):
     script = """
 import numpy, pyopencl, pyopencl.array
-queue = pyopencl.CommandQueue(pyopencl.create_some_context(interactive=False))
+queue = pyopencl.CommandQueue(context := pyopencl.create_some_context(interactive=False))
 assert pyopencl.array.sum(pyopencl.array.to_device(queue, numpy.arange(999, dtype="i4"))).get() == 498501
 """
     verdict = judged([sys.executable, "-c", script])

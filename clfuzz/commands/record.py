@@ -16,9 +16,10 @@ from clfuzz.judge.references import Panel
 from clfuzz.judge.verdict import Verdict
 from clfuzz.program import text
 from clfuzz.record import capture, survey
+from clfuzz.record.court import Court
 from clfuzz.record.following import ANY_DEVICE
 from clfuzz.record.history import size_of_data
-from clfuzz.record.inquiry import Court, Inquiry
+from clfuzz.record.inquiry import Inquiry
 from clfuzz.record.log import Log
 from clfuzz.record.recorder import CannotRecord, recording_environment
 from clfuzz.record.trace import About, Driver, Ending, Trace
@@ -110,12 +111,14 @@ def _court(
         return Court(options, limits, panel, None, has_run_it=True, progress=progress)
     is_same = (target.label, target.build) == (driver.label, driver.build)
     runner = stack.enter_context(Runner(target, options))
-    names = [device.name for device in runner.devices()]
-    # An application chooses among a driver's devices for itself.
-    if is_same and driver.device in names and names[target.device :][:1] != [driver.device]:
-        target = structs.replace(target, device=names.index(driver.device))
-        runner = stack.enter_context(Runner(target, options))
     profile = probes.profile(runner, user_events=trace.about.has_user_events)
+    names = (
+        [each.name for each in runner.devices()] if is_same and profile.device.name != driver.device else []
+    )
+    if driver.device in names:  # an application chooses among a driver's devices for itself
+        return _court(
+            stack, trace, structs.replace(target, device=names.index(driver.device)), options, progress
+        )
     accused, panel = (runner, ProbedTarget(target, options, profile)), Panel(stack, options, profile.device)
     has_run_it = is_same and profile.device.name == driver.device
     return Court(options, profile.limits, panel, accused, has_run_it=has_run_it, progress=progress)

@@ -13,8 +13,8 @@ from clfuzz.ops.lifetime import Release
 from clfuzz.ops.programs import Kernel
 from clfuzz.program.text import Program
 from clfuzz.record import places
+from clfuzz.record.court import Guilt
 from clfuzz.record.following import Follower, Refusal
-from clfuzz.record.handles import Guilt
 from clfuzz.record.history import Entry
 from clfuzz.record.log import Call, Site
 from clfuzz.record.sources import Built
@@ -100,5 +100,5 @@ class Teller:
         return f"{site.function} (call {site.number}{f', at {callers}' * bool(callers)})"
 
     def legend(self, words: str, made: Mapping[str, Site]) -> str:
-        names = dict.fromkeys(re.findall(r"\b(?:buffer|image|svm)\d+\b", words))
+        names = dict.fromkeys(re.findall(r"\b(?:buffer|image|svm|usm)\d+\b", words))
         return "".join(f"\n{name} was made by {self.call(made[name])}." for name in names if name in made)

@@ -14,10 +14,11 @@ from clfuzz.ops.lifetime import Release
 from clfuzz.ops.ordering import Finish, Wait
 from clfuzz.ops.svm import Svm, SvmRead, SvmWrite
 from clfuzz.ops.transfers import Read
+from clfuzz.ops.usm import Usm, UsmRead, UsmWrite
 from clfuzz.record.following import Follower
 from clfuzz.record.history import Entry, Snapshot, size_of_data, with_seed
 
-_READS: dict[object, Callable[[str], Op]] = {Buffer: Read, Image: ReadImage, Svm: SvmRead}
+_READS: dict[object, Callable[[str], Op]] = {Buffer: Read, Image: ReadImage, Svm: SvmRead, Usm: UsmRead}
 _TILE = 3 << 12  # bytes; whole vectors, of three too
 
 
@@ -48,8 +49,9 @@ def _tiled(op: Op) -> Op:
 
 def _restored(made: Op, saved: Snapshot | None) -> list[Op]:
     data = saved.data if saved else 1
-    if isinstance(made, Svm):
-        return [made, *([SvmWrite(made.name, size=made.size, data=data)] if data else ())]
+    if isinstance(made, Svm | Usm):
+        write = SvmWrite if isinstance(made, Svm) else UsmWrite
+        return [made, *([write(made.name, size=made.size, data=data)] if data else ())]
     if isinstance(made, Buffer):
         return [made.but(data=data or made.data)]
     if isinstance(made, Image) and not made.buffer:

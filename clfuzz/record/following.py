@@ -9,12 +9,13 @@ import numpy as np
 from msgspec import Struct, structs
 
 from clfuzz.api import constants as cl
+from clfuzz.api.extensions import USM
 from clfuzz.api.limits import MIB, Limits, formats_key
 from clfuzz.api.steps import Check, Free
 from clfuzz.judge.doubts import Doubt, Doubts
 from clfuzz.model.errors import Rejected, Unsupported
 from clfuzz.model.expectation import Expectation
-from clfuzz.model.objects import KernelObject, Mapping, MemoryObject, SvmObject
+from clfuzz.model.objects import KernelObject, Mapping, MemoryObject, SvmObject, UsmObject
 from clfuzz.model.pixels import DIMENSIONS
 from clfuzz.model.renumber import INTERVAL, renumber
 from clfuzz.model.state import State
@@ -42,7 +43,8 @@ _OWNERS = ("parent", "buffer", "image", "svm")  # the field of what a new object
 ANY_DEVICE = Limits(
     version=30, has_double=True, base_align=1, max_alloc=1 << 40, max_group=8192, max_group_sizes=(8192,) * 3,
     local_memory=4 * MIB, max_constant=64 * MIB, out_of_order=True, non_uniform_groups=True, svm_coarse=True,
-    svm_fine=True, max_image_2d=1 << 16, max_image_3d=1 << 16, max_image_layers=1 << 16, max_image_buffer=1 << 30,
+    svm_fine=True, usm_kinds=("host", "device", "shared"), extensions={USM.name: USM.least},
+    max_image_2d=1 << 16, max_image_3d=1 << 16, max_image_layers=1 << 16, max_image_buffer=1 << 30,
     image_formats={
         formats_key(kind, access): tuple(product(cl.NAMES["order"], cl.NAMES["channel"]))
         for kind, access in product(DIMENSIONS, (cl.READ_WRITE, cl.READ_ONLY, cl.WRITE_ONLY))
@@ -87,10 +89,10 @@ class Follower:
     def live(self) -> list[MemoryObject]:
         return self.state.live(MemoryObject)
 
-    def entry(self, call: Call, ops: Sequence[Op]) -> Entry:
+    def entry(self, call: Call, act: Act) -> Entry:
         """Its kernels and queues become definitions, which a cut takes only if it needs them."""
         history, roots = self.history, set[str]()
-        for op in ops:
+        for op in act.ops:
             name = getattr(op, "name", "")
             if name and (owner := next(filter(None, (getattr(op, each, None) for each in _OWNERS)), None)):
                 history.parents[name] = owner
@@ -99,8 +101,7 @@ class Follower:
                 self.made[name] = call.site
             roots.update(history.root_of(each) for each in op.used() if self.memory(each))
             roots.update([history.root_of(name)] if op.makes else ())
-        is_build = len(ops) == 1 and isinstance(ops[0], Kernel)
-        kept = tuple(op for op in ops if is_build or not isinstance(op, Kernel | Queue))
+        kept = tuple(op for op in act.ops if act.is_build or not isinstance(op, Kernel | Queue))
         return Entry(call.site, kept, frozenset(roots))
 
     def _changed_by(self, ops: Sequence[Op]) -> Iterator[tuple[MemoryObject, int]]:
@@ -129,16 +130,14 @@ class Follower:
 
     def take(self, call: Call, act: Act) -> Refusal | None:
         """What the model refuses is forgotten, and keeps its place in the order."""
-        state, entry, refusal = self.state, self.entry(call, act.ops), None
+        state, entry, refusal = self.state, self.entry(call, act), None
         state.script.begin(call.site.number)
         if not len(state.script.owners) % INTERVAL:
             renumber(state)
         if self._doubts.is_crowded:
             planes = [each.storage.doubts for each in self.live()]
             self._doubts.keep_only(planes + [each.doubts for each in self._awaited()])
-        for op in act.ops:
-            if isinstance(op, Kernel) and len(act.ops) == 1:
-                continue
+        for op in () if act.is_build else act.ops:
             self._save(entry, self._changed_by([op]))
             try:
                 self._apply(op)
@@ -180,12 +179,14 @@ class Follower:
             if size > self._room:
                 raise Unsupported("the application's memory is beyond --max-memory")
         for item in map(objects.get, op.used()):
-            if isinstance(item, SvmObject) and item.fine:
-                self._cast_doubt(item, "the host may write fine-grained SVM at any time")
+            if (isinstance(item, SvmObject) and item.fine) or (
+                isinstance(item, UsmObject) and item.kind != "device"
+            ):
+                self._cast_doubt(item, "the host may write that kind of SVM or USM at any time")
         op.apply(state)
         if op.makes and not (made := objects[op.name]).parent:  # type: ignore[attr-defined]
             self._room -= made.size  # type: ignore[attr-defined]
-        if op.keyword in ("release", "unmap", "svm_free", "svm_queued_free"):
+        if op.keyword in ("release", "unmap", "svm_free", "svm_queued_free", "usm_free"):
             for name in op.used():
                 if not objects[name].references:
                     self._drop(name)

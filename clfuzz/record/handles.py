@@ -2,10 +2,12 @@
 
 import heapq
 from collections import Counter
+from itertools import count
 from typing import Any
 
 from msgspec import Struct
 
+from clfuzz.record.court import Guilt
 from clfuzz.record.log import Call, Site
 
 RULES = {
@@ -17,14 +19,6 @@ RULES = {
     "event": "Event Objects",
 }
 _MEMORY_RULE = "Retaining and Releasing Memory Objects"
-
-
-class Guilt(Exception):
-    """The application breaks a rule."""
-
-    def __init__(self, site: Site, problem: str, rule: str, others: dict[str, Site] | None = None) -> None:
-        super().__init__(problem)
-        self.site, self.rule, self.others = site, rule, others or {}  # other calls, by what they did
 
 
 class Handle(Struct, eq=False):
@@ -45,19 +39,25 @@ class Handles:
 
     def __init__(self) -> None:
         self.by_name: dict[str, Handle] = {}  # those that are held
-        self._by_address: dict[int, Handle] = {}
-        self._due: list[tuple[int, int, str, Handle]] = []
+        self._by_address: dict[int, Handle | None] = {}
+        self._turns = count()
+        self._due: list[tuple[int, int, int, Handle | None]] = []  # from where in the log on, and in turn
         self._counts = Counter[str]()
         self._unsure_until = 0  # the last call that may have made objects unseen
 
     def begin(self, call: Call) -> None:
         """An address is the new object's only once its call has returned: another thread may still release the old."""
         while self._due and self._due[0][0] < call.id:
-            _, address, _, handle = heapq.heappop(self._due)
+            _, _, address, handle = heapq.heappop(self._due)
             self._by_address[address] = handle
         if not call.function.params:
             self._unsure_until = call.site.number
-            self._by_address.pop(call.result, None)
+        # Whether it is lowered or not, and even if it fails, a call may give an old address to a new object.
+        for address in filter(None, (call.result * (not call.function.returns_code), call.event)):
+            self._bind(call, address, None)
+
+    def _bind(self, call: Call, address: int, handle: Handle | None) -> None:
+        heapq.heappush(self._due, (call.ended, next(self._turns), address, handle))
 
     def new_name(self, noun: str) -> str:
         self._counts[noun] += 1
@@ -68,7 +68,7 @@ class Handles:
     ) -> Handle:
         handle = Handle(noun, self.new_name(noun), call.site, parent, about=about)
         if call.ended and address and not call.code:
-            heapq.heappush(self._due, (call.ended, address, handle.name, handle))
+            self._bind(call, address, handle)
             self.by_name[handle.name] = handle
             if parent:
                 parent.children += 1

@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from msgspec import structs
@@ -19,7 +20,11 @@ from clfuzz.judge.oracle import Oracle
 from clfuzz.judge.references import Panel
 from clfuzz.judge.staging import Variant
 from clfuzz.judge.verdict import Fault, Faulty
+from clfuzz.kernels.own.kernel import OwnKernel
+from clfuzz.kernels.own.layout import OPAQUE
+from clfuzz.kernels.own.pointers import Accesses
 from clfuzz.model.errors import Unsupported
+from clfuzz.model.objects import AllocationObject
 from clfuzz.ops.own_launch import OwnLaunch, Result
 
 # Times the timeout, for examining each kernel once, for examining further shapes, and for all launches.
@@ -34,6 +39,12 @@ size_t clfuzz_global(uint d) { return 2 * get_global_offset(d) + get_global_size
 #define get_global_id clfuzz_global
 #line 1
 """
+
+
+@lru_cache(maxsize=128)
+def _may_follow_pointers(kernel: OwnKernel) -> bool:
+    parts = (part for layout in kernel.layouts.values() for part in layout.parts)
+    return Accesses(kernel.functions).is_wild or any(name == OPAQUE for _, _, name in parts)
 
 
 class TraceOracle(Oracle):
@@ -65,8 +76,11 @@ class TraceOracle(Oracle):
 
     def _record(self, launch: OwnLaunch) -> Record:
         kernel, doubts = launch.kernel, self.bench.doubts
-        if kernel.has_variables or not launch.is_whole:
-            raise Unsupported(f"{kernel.name} has program-scope variables, or a pointer into an allocation")
+        if kernel.has_variables:
+            raise Unsupported(f"{kernel.name} has program-scope variables")
+        has_addresses = any(isinstance(each.memory, AllocationObject) for each in launch.operands)
+        if not launch.is_whole or (has_addresses and _may_follow_pointers(kernel)):
+            raise Unsupported(f"{kernel.name} goes by addresses, which are others on a reference")
         if self._seconds["launches"] > _FOR_LAUNCHES * self._timeout:
             raise Unsupported("the time for launches ran out; a longer --timeout gives more")
         for operand in filter(launch.reads, launch.operands):

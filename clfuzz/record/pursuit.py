@@ -33,6 +33,7 @@ _HEAVY = MIB  # bytes of data; with more, a cut is first tried without the appli
 _NEAR, _ALL, _FEW = 64, 1 << 20, 8  # entries
 _MOST_ALONE = 32  # launches
 _PATIENCE = 12  # times the timeout, for one suspicion
+_HANG_GUESS = 3  # seconds; a hearing then takes the whole timeout
 _HEARINGS = 3  # of one cut, since a race need not show each time
 
 Window = Sequence[Entry]
@@ -171,7 +172,7 @@ class Pursuit:
             self.skipped += not isinstance(rejection, Faulty)
             return _Failing(window, cut, None) if isinstance(rejection, Faulty) and cut.is_exact else None
         self._runner.restart()
-        outcome = self._runner.run(case)
+        outcome = self._runner.run(case, min(probed.options.timeout, _HANG_GUESS))
         self.compared += compared * outcome.passed
         self.skipped += bool(outcome.inconclusive)
         return _Failing(window, cut, outcome.failure) if outcome.failure else None

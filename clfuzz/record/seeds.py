@@ -19,8 +19,8 @@ from clfuzz.program import text
 from clfuzz.program.names import tidy
 from clfuzz.program.simulate import salvage
 from clfuzz.record import cutting
+from clfuzz.record.court import Guilt
 from clfuzz.record.following import ANY_DEVICE, Follower
-from clfuzz.record.handles import Guilt
 from clfuzz.record.log import Log
 from clfuzz.record.lowering import lower
 from clfuzz.record.lowering.scene import Scene

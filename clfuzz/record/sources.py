@@ -8,7 +8,7 @@ from msgspec import Struct
 from clfuzz.kernels.own.compiler import parsed
 from clfuzz.program.attached import Origin, without_comments
 
-MAIN = "source"
+MAIN, MISSING = "source", "#error an included file is not in the trace"
 _INCLUDE = re.compile(r"""\s*(?:#|%:|\?\?=)\s*(?:include\w*|import|embed)\b\s*(?:"([^"]+)"|<([^>]+)>)?""")
 _LINE = re.compile(r'\s*#\s*(?:line\s+)?(\d{1,9})(?:\s+"([^"]*)")?[ \d]*')
 _ONCE = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+once", re.M)
@@ -56,7 +56,7 @@ class _Inliner:
                 name = wanted[1] or wanted[2]
                 found = self._includes.get((path, name)) or self._includes.get(("", name))
                 if not found or self._count > _MOST_LINES or len(within) > _MOST_DEPTH:
-                    yield "#error an included file is not in the trace", (shown, number)
+                    yield MISSING, (shown, number)
                 elif found[0] not in self._once and found[0] not in within:
                     yield from self.lines(found[1], (*within, found[0]))
                 line = " " * wanted.end() + line[wanted.end() :] if wanted[1] or wanted[2] else ""
@@ -73,7 +73,7 @@ def built(source: str, options: str, includes: Includes) -> Built:
     if re.search(
         r"(#|%:|\?\?=)\s*(include|import|embed)", without_comments(re.sub(r"(\\|\?\?/)[ \t]*\n", "", text))
     ):
-        text = "#error it includes a file in a way that clfuzz does not follow\n"
+        text = f"{MISSING}\n"
     return Built(text, kept, tuple(origin for _, origin in lines))
 
 

@@ -8,7 +8,7 @@ from clfuzz.record import blame
 from clfuzz.record.following import Follower
 from clfuzz.record.log import Call, Site
 from clfuzz.record.oracle import TraceOracle
-from clfuzz.record.transfers import Readings
+from clfuzz.record.readings import Readings
 
 _MOST_OF_A_KIND = 8  # remarks
 
@@ -24,7 +24,10 @@ def _few(remarks: Iterable[str]) -> list[str]:
 
 
 class Summary:
-    def __init__(self, teller: blame.Teller) -> None:
+    def __init__(
+        self, teller: blame.Teller, follower: Follower, oracle: TraceOracle, readings: Readings
+    ) -> None:
+        self._follower, self._oracle, self._readings = follower, oracle, readings
         self._teller, self._errors = teller, Counter[tuple[str, int]]()
         self._first: dict[tuple[str, int], Site] = {}
         self._reasons: dict[tuple[str, int], str] = {}
@@ -32,10 +35,15 @@ class Summary:
         self.slight = 0  # reads that differ as they may
 
     @property
-    def has_refusals(self) -> bool:
-        return any(
-            code not in cl.RESOURCE_ERRORS and not name.startswith("clGet") for name, code in self._errors
-        )
+    def is_complete(self) -> bool:
+        """All was followed and checked, and no call failed but for queries."""
+        has_refusals = any(not function.startswith("clGet") for function, _ in self._errors)
+        return not (has_refusals or self._follower.gaps or self._oracle.lost or self._oracle.unchecked)
+
+    @property
+    def pardoned(self) -> set[str]:
+        """The rules that kernels have broken, with no harm or no proof."""
+        return {fault.rule for fault in (*self._oracle.harmless, *self._oracle.unproven)}
 
     @property
     def ran_out_of_memory(self) -> bool:
@@ -75,9 +83,8 @@ class Summary:
     def of_errors(self) -> tuple[str, ...]:
         return tuple(_few(self._of_errors()))
 
-    def remarks(
-        self, follower: Follower, oracle: TraceOracle, readings: Readings, compared: int
-    ) -> tuple[str, ...]:
+    def remarks(self, compared: int) -> tuple[str, ...]:
+        follower, oracle, readings = self._follower, self._oracle, self._readings
         races = {
             (each.source, each.line): blame.in_kernel(each, follower.origins) for each in oracle.harmless
         }

@@ -75,6 +75,14 @@ static void host_memory_as_a_relay(cl_mem buffer)
     clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, SIZE, relay, 0, NULL, NULL);
     clEnqueueWriteBuffer(queue, copy, CL_FALSE, 0, SIZE, relay, 0, NULL, NULL);
     READ(copy, SIZE, relay);
+
+    cl_int there_and_back[COUNT] = {1};
+    clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, SIZE, there_and_back, 0, NULL, NULL);
+    LAUNCH(queue, add, COUNT);
+    READ(buffer, SIZE, there_and_back);
+
+    clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, SIZE, relay, 0, NULL, NULL);
+    READ(copy, SIZE, relay);
 }
 
 static void maps_and_rectangles(cl_mem buffer)

@@ -7,12 +7,14 @@ from msgspec import Struct, structs
 
 from clfuzz.api import constants as cl
 from clfuzz.kernels.base import Param
-from clfuzz.kernels.own.kernel import own_kernel
+from clfuzz.kernels.own.kernel import OwnKernel, own_kernel
 from clfuzz.model.errors import Rejected, Unsupported
 from clfuzz.ops.arguments import KEEP, NULL, Argument, SetArgs
 from clfuzz.ops.fields import MAX_TEXT
 from clfuzz.ops.launch import Launch
 from clfuzz.ops.programs import Kernel
+from clfuzz.ops.svm import SvmDeclare
+from clfuzz.ops.usm import UsmDeclare
 from clfuzz.record import sources
 from clfuzz.record.handles import Handle
 from clfuzz.record.log import Call, Piece, Tag
@@ -20,6 +22,8 @@ from clfuzz.record.lowering.order import query
 from clfuzz.record.lowering.scene import NOTHING, UNKNOWN, Act, Scene, lowers
 from clfuzz.record.lowering.shared import allocation_at
 from clfuzz.record.sources import Built
+
+_DECLARATIONS = {"KERNEL_EXEC_INFO_SVM_PTRS": SvmDeclare, "KERNEL_EXEC_INFO_USM_PTRS_INTEL": UsmDeclare}
 
 
 class _Program(Struct):
@@ -99,6 +103,8 @@ def _build(scene: Scene, call: Call) -> Act:
     scene.origins[built.text] = built
     if call.ended and not call.code:
         program.built = built
+    elif sources.MISSING in built.text:
+        return NOTHING
     elif call.site.function == "clBuildProgram" and call.code in (0, cl.ERROR["BUILD_PROGRAM_FAILURE"]):
         function = next(iter(sources.kernels_in(built)), "")
         return Act(
@@ -134,12 +140,6 @@ def _clone(scene: Scene, call: Call) -> Act:
     return NOTHING
 
 
-@lowers("clSetKernelExecInfo")
-def _declare(scene: Scene, call: Call) -> Act:
-    _kernel(scene, call).doubt = "a kernel that reaches memory through stored pointers is not followed"
-    return NOTHING
-
-
 def _argument(scene: Scene, call: Call, param: Param, value: _Value | None) -> Argument:
     if value is None or value.pointer:
         return value.pointer if value and value.pointer else KEEP
@@ -154,15 +154,13 @@ def _argument(scene: Scene, call: Call, param: Param, value: _Value | None) -> A
     return Argument("object", name=value.handle.name if value.handle else UNKNOWN) if any(value.raw) else NULL
 
 
-def _set_args(scene: Scene, call: Call, kernel: _Kernel, args: dict[int, _Value]) -> SetArgs:
+def _in_the_model(scene: Scene, call: Call, kernel: _Kernel) -> tuple[str, OwnKernel]:
     """Raises Rejected."""
     built = kernel.built
     if built is None or kernel.doubt or len(built.text) > MAX_TEXT:
         lack = "is too long" if built else "is not in the trace"
         raise Unsupported(kernel.doubt or f"the source of {kernel.function} {lack}")
     twin = own_kernel(kernel.function.lower(), built.text, built.options)
-    if max(args, default=-1) >= len(twin.params):
-        raise Unsupported(f"clang reads the parameters of {kernel.function} otherwise than the driver")
     key = built.text, built.options, kernel.function
     if key not in scene.kernels:
         name = scene.handles.new_name("k")
@@ -170,12 +168,29 @@ def _set_args(scene: Scene, call: Call, kernel: _Kernel, args: dict[int, _Value]
         scene.first.append(Kernel(name, kernel.function.lower(), options=built.options, source=built.text))
     else:
         name = scene.kernels[key]
+    return name, twin
+
+
+def _set_args(scene: Scene, call: Call, kernel: _Kernel, args: dict[int, _Value]) -> SetArgs:
+    name, twin = _in_the_model(scene, call, kernel)
+    if max(args, default=-1) >= len(twin.params):
+        raise Unsupported(f"clang reads the parameters of {kernel.function} otherwise than the driver")
     return SetArgs(
         name, tuple(_argument(scene, call, each, args.get(at)) for at, each in enumerate(twin.params))
     )
 
 
-@lowers("clSetKernelArg", "clSetKernelArgSVMPointer")
+@lowers("clSetKernelExecInfo")
+def _declare(scene: Scene, call: Call) -> Act:
+    kernel, declare = _kernel(scene, call), _DECLARATIONS.get(cl.NAMES["execution"].get(call["question"], ""))
+    if declare and not call.ended:
+        names = tuple(allocation_at(scene, pointer)[0] for pointer in scene.log.words(call, "value"))
+        return Act((declare(_in_the_model(scene, call, kernel)[0], names),))
+    kernel.doubt = "a kernel that reaches memory through stored pointers is not followed"
+    return NOTHING
+
+
+@lowers("clSetKernelArg", "clSetKernelArgSVMPointer", "clSetKernelArgMemPointerINTEL")
 def _set_arg(scene: Scene, call: Call) -> Act:
     kernel = _kernel(scene, call)
     if "pointer" in call.function.params:

@@ -11,7 +11,7 @@ from clfuzz.ops.buffers import PAGE, Buffer, SubBuffer
 from clfuzz.ops.maps import Map, Store, Unmap
 from clfuzz.ops.rect import CopyRect, ReadRect, Triple, WriteRect, lay_out
 from clfuzz.ops.transfers import Copy, Fill, Migrate, Read, Write
-from clfuzz.record.log import Call
+from clfuzz.record.log import Call, Tag
 from clfuzz.record.lowering.scene import UNKNOWN, Act, Scene, lowers
 
 FROM_HOST = cl.USE_HOST_PTR | cl.COPY_HOST_PTR
@@ -153,7 +153,8 @@ def unmap(scene: Scene, call: Call, owner: str) -> Act:
         del scene.mappings[key]
     del scene.lent[name]
     stores = (Store(name, data=scene.data(call)),) if scene.has_data(call) else ()
-    return Act((*stores, Unmap(name, **scene.place(call))))
+    ops = *stores, Unmap(name, **scene.place(call))
+    return Act(ops, NO_DATA, (owner,)) if call.tagged(Tag.DATA) and not stores else Act(ops)
 
 
 @lowers("clEnqueueUnmapMemObject")

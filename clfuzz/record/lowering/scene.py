@@ -9,6 +9,7 @@ from clfuzz.api.data import Contents
 from clfuzz.api.steps import QUEUE
 from clfuzz.ops.base import Command, Op
 from clfuzz.ops.ordering import Marker, Queue, Wait
+from clfuzz.ops.programs import Kernel
 from clfuzz.record.handles import Handle, Handles
 from clfuzz.record.log import Call, Log, Tag
 from clfuzz.record.sources import Built
@@ -22,6 +23,11 @@ class Act(Struct, gc=False):
     gap: str = ""  # why the model cannot follow the call; `ops` then only keep its place in the order
     touches: tuple[str, ...] | None = ()  # what a gap may change; None for anything
     host: Span | None = None  # of a transfer
+
+    @property
+    def is_build(self) -> bool:
+        """Of a whole program, which has failed or never ended. A launch brings its own kernel."""
+        return len(self.ops) == 1 and isinstance(self.ops[0], Kernel) and not self.gap
 
 
 NOTHING = Act()
@@ -37,7 +43,7 @@ class Scene:
         self.binaries: dict[bytes, Built] = {}  # by their hash
         self.mappings: dict[tuple[str, int], list[str]] = {}  # by the object and the pointer
         self.lent: dict[str, Span] = {}  # host memory that the driver may change, by the name of its owner
-        self.shared: dict[str, Span] = {}  # SVM
+        self.shared: dict[str, Span] = {}  # SVM and USM
         self._has_main_queue = False
 
     def name(self, call: Call, address: int) -> str:

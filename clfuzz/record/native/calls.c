@@ -22,7 +22,8 @@ word ask(const struct call *call, int function, word item, word question, size_t
          size_t *size)
 {
     forwarded = functions + function;
-    word code = ((query *)call->hook->next[functions[function].slot])(item, question, room, answer, size);
+    void **table = call->hook->next ? call->hook->next : *(void ***)item;
+    word code = ((query *)table[functions[function].slot])(item, question, room, answer, size);
     forwarded = NULL;
     return (uint32_t)code;
 }

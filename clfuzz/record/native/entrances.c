@@ -53,7 +53,7 @@ void *unhooked(void *function)
     return function;
 }
 
-/* Of an extension's function, only the name and the bare words are kept. A query changes nothing. */
+/* Of a function that is not known, only the name and the bare words are kept. A query changes nothing. */
 word hook_extension(const char *name, word real)
 {
     if (!real || unhooked(AT(real)) != AT(real) || !strncmp(name, "clGet", 5) || !strncmp(name, "clIcd", 5))
@@ -61,6 +61,9 @@ word hook_extension(const char *name, word real)
     for (size_t number = 0; number < sizeof hooks / sizeof *hooks; number++)
         if (hooks[number].real == AT(real))
             return (word)thunks[number];
+    for (const struct function *each = functions; each < functions + KNOWN_FUNCTIONS; each++)
+        if (each->slot < 0 && !strcmp(each->name, name))
+            return (word)add_hook((struct hook){each, AT(real), NULL, false});
     struct function *function = malloc(sizeof *function);
     if (!function)
         return real;

@@ -33,7 +33,7 @@ extern const struct function functions[];
 struct hook {
     const struct function *function;
     entry *real;
-    void **next; /* the whole table that `real` is from */
+    void **next; /* the whole table that `real` is from; NULL for an extension */
     bool in_driver; /* and not in a layer */
 };
 

@@ -9,7 +9,7 @@
 #include <malloc.h>
 #include <string.h>
 
-enum { MOST_PENDING = 1024, MOST_LOOKS = 16, EVENTS = 1 << 14, PAGE = 4096 };
+enum { MOST_PENDING = 1024, MOST_LOOKS = 16, CHEAP_BYTES = 4 << 20, EVENTS = 1 << 14, PAGE = 4096 };
 enum { MAP_READS = 1, MAP_WRITES = 6, FROM_HOST = 8 | 32, OUT_OF_ORDER = 1 };
 enum { QUEUE_PROPERTIES = 0x1093, MEM_TYPE = 0x1100, PIXEL_SIZE = 0x1111, IMAGE1D_ARRAY = 0x10F5 };
 
@@ -115,7 +115,7 @@ static bool look(word call, struct pending *transfer)
         take(call, SEEN, transfer->call, transfer->box);
     else if (take(call, 0, 0, transfer->box) != transfer->sum)
         return log_piece(call, CHANGED, transfer->call, NULL, 0), false;
-    return ++transfer->looks < MOST_LOOKS;
+    return ++transfer->looks < MOST_LOOKS + CHEAP_BYTES / (PAGE + extent(transfer->box));
 }
 
 /* The `command` of a queue is over; or with `all`, so is everything before it. */
@@ -183,6 +183,7 @@ static struct box host_of(const struct call *call, bool *is_write)
         box.start += WORDS(a[4])[0] + WORDS(a[4])[1] * box.row_pitch + WORDS(a[4])[2] * box.slice_pitch;
         return box;
     case F_clEnqueueSVMMemcpy:
+    case F_clEnqueueMemcpyINTEL:
         *is_write = is_shared(a[2]);
         return *is_write == is_shared(a[3]) ? linear(0, 0) : linear(a[2 + *is_write], a[4]);
     case F_clCreateBuffer: return *is_write = true, linear(a[3], a[1] & FROM_HOST ? a[2] : 0);
@@ -274,6 +275,23 @@ static void note_ends(const struct call *call)
         learn_event(call->id, WORDS(a[1])[i]);
 }
 
+static void note_allocations(const struct call *call)
+{
+    const word *a = call->args;
+    switch (call->function) {
+    case F_clSVMAlloc:
+    case F_clHostMemAllocINTEL: return add(&allocations, 0, linear(call->result, call->result ? a[2] : 0));
+    case F_clDeviceMemAllocINTEL:
+    case F_clSharedMemAllocINTEL: return add(&allocations, 0, linear(call->result, a[3]));
+    case F_clSVMFree:
+    case F_clMemFreeINTEL:
+    case F_clMemBlockingFreeINTEL: withdraw(&allocations, 0, a[1]); break;
+    case F_clEnqueueSVMFree:
+        for (uint32_t i = 0; i < (uint32_t)a[1]; i++)
+            withdraw(&allocations, 0, WORDS(a[2])[i]);
+    }
+}
+
 void after_transfer(struct call *call)
 {
     const word *a = call->args;
@@ -295,12 +313,7 @@ void after_transfer(struct call *call)
     if (has_bytes && is_command && !call->blocks && pending_count < MOST_PENDING)
         pending[pending_count++] = (struct pending){
             call->id, a[0], is_write ? take(0, 0, 0, box) : 0, box, is_write, !(properties & OUT_OF_ORDER), 0};
-    if (call->function == F_clSVMAlloc && call->result)
-        add(&allocations, 0, linear(call->result, a[2]));
-    if (call->function == F_clSVMFree)
-        withdraw(&allocations, 0, a[1]);
-    for (uint32_t i = 0; call->function == F_clEnqueueSVMFree && i < (uint32_t)a[1]; i++)
-        withdraw(&allocations, 0, WORDS(a[2])[i]);
+    note_allocations(call);
     note_ends(call);
     unlock();
 }
