@@ -41,7 +41,7 @@ class NotSaved(Exception):
 class _OwnKernelFault:
     def __init__(self, hearing: Hearing, evidence: Evidence) -> None:
         assert evidence.outcome.failure
-        self._hearing = hearing
+        self._hearing, self._length = hearing, len(evidence.case.ops)
         self.trial = Trial(hearing.runner, hearing.probed.limits, evidence.case.ops, evidence.outcome.failure)
 
     def _shown_by(self, ops: Sequence[Op], *, loose: bool = True) -> Case | None:
@@ -50,7 +50,15 @@ class _OwnKernelFault:
             case, _ = self._hearing.prepare(ops)
         except Rejected:
             return None
-        return case if self.trial.once(case, loose=loose) and not self._hearing.reservation(case) else None
+        trial, is_used = self.trial, self._hearing.runner.served > 0
+        if not trial.once(case, loose=loose) or self._hearing.reservation(case):
+            return None
+        # What earlier candidates have left in the worker may stand in for the operations that were dropped.
+        if is_used and (trial.fresh or len(ops) < self._length) and not trial.alone(case, loose=loose):
+            trial.fresh = True
+            return None
+        self._length = len(ops)
+        return case
 
     def minimized(self, ops: Sequence[Op], seconds: float, progress: Progress) -> Minimized:
         oracle, deadline = self._hearing.oracle, time.monotonic() + seconds

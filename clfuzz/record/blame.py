@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from clfuzz.judge.complaints import BOUNDS
 from clfuzz.judge.verdict import Fault, Faulty, locate
 from clfuzz.kernels.own.compiler import parsed
 from clfuzz.model.errors import HeldBack, StillMapped, Unawaited, Undefined, Unordered
@@ -67,9 +68,11 @@ def guilt_in(follower: Follower, call: Call, refusal: Refusal, *, is_alone: bool
     op, rejection = refusal.op, refusal.rejection
     if isinstance(rejection, Faulty) and isinstance(op, Launch) and rejection.fault.rule:
         kernel = follower.state.objects[op.kernel].kernel  # type: ignore[attr-defined]
-        faults = (rejection.fault, *follower.state.oracle.other_faults)
+        faults = sorted(
+            (rejection.fault, *follower.state.oracle.other_faults), key=lambda each: each.rule != BOUNDS
+        )
         problem = "\nAlso, ".join(in_kernel(fault, follower.origins) for fault in faults)
-        return Guilt(call.site, f"in the kernel {kernel.name}, {problem}", rejection.fault.rule)
+        return Guilt(call.site, f"in the kernel {kernel.name}, {problem}", faults[0].rule)
     if not isinstance(rejection, Undefined) or not rejection.rule or isinstance(rejection, Unawaited):
         return None
     if isinstance(rejection, Unordered):

@@ -18,6 +18,7 @@ from clfuzz.judge.verdict import Faulty, Verdict
 from clfuzz.model.errors import Rejected
 from clfuzz.ops.base import Op
 from clfuzz.ops.launch import Launch
+from clfuzz.ops.ordering import Flush, Wait
 from clfuzz.program.simulate import salvage, simulate
 from clfuzz.program.text import Program
 from clfuzz.record import cutting
@@ -49,7 +50,7 @@ class Result(Struct):
 class _Failing(Struct):
     window: Window
     cut: Cut
-    failure: Failure | None  # None if a kernel of the cut is at fault
+    failure: Failure | None  # None if only a hearing can tell
     site: Site | None = None  # of the call at fault, where that is known
 
 
@@ -162,18 +163,27 @@ class Pursuit:
         probed = self._probed
         if not (case := salvage(cut.ops, probed.limits, lenient=True)):
             return None
-        cut.ops, compared = list(case.ops), 0
+        cut.ops, comparison = list(case.ops), None
         try:
             if compares:
                 oracle = TraceOracle(self._panel, probed.limits, probed.options.timeout, examines=False)
                 case = simulate(cut.ops, probed.limits, oracle)
-                compared = Comparison(case, oracle).compared
+                comparison = Comparison(case, oracle)
         except Rejected as rejection:
             self.skipped += not isinstance(rejection, Faulty)
             return _Failing(window, cut, None) if isinstance(rejection, Faulty) and cut.is_exact else None
         self._runner.restart()
         outcome = self._runner.run(case, min(probed.options.timeout, _HANG_GUESS))
-        self.compared += compared * outcome.passed
+        if comparison and outcome.passed:
+            self.compared += comparison.compared
+            # A glance is in doubt more often than a hearing, which one launch is cheap enough for.
+            is_far = any(
+                each.is_far_from(each.expectation.seen)
+                for each in comparison.soft
+                if each.expectation.seen is not None
+            )
+            if is_far and sum(isinstance(op, Launch) for op in cut.ops) == 1:
+                return _Failing(window, cut, None)
         self.skipped += bool(outcome.inconclusive)
         return _Failing(window, cut, outcome.failure) if outcome.failure else None
 
@@ -197,6 +207,9 @@ class Pursuit:
         failure = hearing.evidence.outcome.failure if hearing.evidence else failing.failure
         writer = failure.difference.writer if failure and failure.difference else None
         at = writer if writer is not None else failure.operation if failure else len(ops)
+        is_waiting = at < len(ops) and (ops[at].plain_read_of or isinstance(ops[at], Flush | Wait))
+        if failure and is_waiting and (failure.kind == "hang" or failure.own_thread):
+            at = next((back for back in reversed(range(at)) if isinstance(ops[back], Launch)), at)
         return Result(
             verdict, hearing, failing.site or _site_of(ops[at : at + 1], window), failing.cut.is_exact
         )
