@@ -116,7 +116,7 @@ def test_a_build_with_counters_writes_them_and_they_agree_with_the_blocks(plante
     ours = {
         (file.path, line): line in file.reached for file in files for line in file.reached + file.unreached
     }
-    assert sum(ours.get(line) == ran for line, ran in theirs.items()) > 0.8 * len(theirs)
+    assert sum(ours.get(line) == ran for line, ran in theirs.items()) > 0.9 * len(theirs)
     assert sum(ours.get(line, ran) != ran for line, ran in theirs.items()) < 0.02 * len(theirs)
     assert gcov.calls(tmp_path)["fault_crash"] == ending.startswith("fill")
 

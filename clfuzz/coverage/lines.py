@@ -1,13 +1,18 @@
 """The lines of a driver's source that have run, from its blocks and its debug information."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
 
 from msgspec import Struct
 
 from clfuzz.coverage.blocks import build_id, find_blocks
 from clfuzz.coverage.saved import ModuleCoverage
 from clfuzz.coverage.statements import find_statements
+
+_LONGEST_HEAD = 40  # lines
 
 
 class FileCoverage(Struct, frozen=True):
@@ -34,12 +39,32 @@ def line_coverage(modules: Iterable[ModuleCoverage]) -> list[FileCoverage]:
         if len(find_blocks(module.path).offsets) != module.total:
             continue
         for path, rows in find_statements(module.path).by_file():
-            every[path].update(rows["line"].tolist())
-            reached[path].update(rows["line"][module.seen[rows["block"]]].tolist())
+            lines, source = rows["line"].copy(), _source_of(path)
+            lines[rows["is_entry"]] = [_head_of(source, line) for line in lines[rows["is_entry"]].tolist()]
+            every[path].update(lines.tolist())
+            reached[path].update(lines[module.seen[rows["block"]]].tolist())
     return [
         FileCoverage(path, sorted(reached[path]), sorted(every[path] - reached[path]))
         for path in sorted(every)
     ]
+
+
+def _source_of(path: str) -> list[bytes]:
+    with suppress(OSError):
+        return Path(path).read_bytes().split(b"\n") if os.path.isfile(path) else []
+    return []
+
+
+def _head_of(source: list[bytes], entry: int) -> int:
+    """A function is entered at its opening brace. People and gcov look for that where its parameters begin."""
+    if entry > len(source) or b"{" not in source[entry - 1]:
+        return entry
+    head = b""
+    for line in range(entry, max(entry - _LONGEST_HEAD, 0), -1):
+        head = source[line - 1] + head if head else source[line - 1].partition(b"{")[0] + b"{"
+        if head.count(b"(") == head.count(b")") > 0:
+            return line
+    return entry
 
 
 def as_ranges(lines: Iterable[int], between: Iterable[int] = ()) -> str:

@@ -20,8 +20,8 @@ from clfuzz import files
 from clfuzz.coverage.blocks import BLOCKS_VERSION, Elf, find_blocks, function_bounds
 from clfuzz.coverage.symbols import Symbols
 
-_VERSION = 1
-_ROW = np.dtype([("offset", "<i8"), ("block", "<i4"), ("file", "<i4"), ("line", "<i4")])
+_VERSION = 2
+_ROW = np.dtype([("offset", "<i8"), ("block", "<i4"), ("file", "<i4"), ("line", "<i4"), ("is_entry", "?")])
 _SYSTEM_HEADERS = re.compile(r"/usr/(local/)?(include|lib\w*)/")
 _DEBUG_FILES = Path("/usr/lib/debug/.build-id")
 
@@ -47,31 +47,26 @@ def find_statements(path: Path) -> Statements:
     to_offset = Symbols.of(path).file_offset(0)
     rows = np.array(
         [
-            (at + to_offset, 0, names.setdefault(file, len(names)), line)
+            (at + to_offset, 0, names.setdefault(file, len(names)), line, False)
             for at, file, line in _line_table(path)
         ],
         _ROW,
     )
     if len(rows) and len(blocks.offsets):
         rows["block"] = np.searchsorted(blocks.offsets, rows["offset"], side="right") - 1
-        rows = np.unique(rows[_lie_in_decoded_functions(path, rows["offset"], blocks.offsets)])
+        starts, ends = np.array(function_bounds(Elf(path)), np.int64).T
+        function = np.searchsorted(starts, rows["offset"], side="right") - 1
+        rows["is_entry"] = rows["offset"] == starts[function]
+        # Other code has no blocks, and would take the coverage of whatever lies before it.
+        is_decoded = (
+            (function >= 0) & (rows["offset"] < ends[function]) & np.isin(starts, blocks.offsets)[function]
+        )
+        rows = np.unique(rows[is_decoded])
         np.savez_compressed(content := BytesIO(), files=np.array(list(names)), rows=rows)
         with suppress(OSError):
             files.write_atomically(cached, content.getvalue())
         return Statements(list(names), rows)
     return Statements([], rows[:0])
-
-
-def _lie_in_decoded_functions(
-    path: Path, offsets: NDArray[np.int64], blocks: NDArray[np.uint32]
-) -> NDArray[np.bool_]:
-    """Other code has no blocks, and would take the coverage of whatever lies before it."""
-    starts, ends = np.array(function_bounds(Elf(path)), np.int64).T
-    function = np.searchsorted(starts, offsets, side="right") - 1
-    within: NDArray[np.bool_] = (
-        (function >= 0) & (offsets < ends[function]) & np.isin(starts, blocks)[function]
-    )
-    return within
 
 
 def _line_table(path: Path) -> Iterator[tuple[int, str, int]]:
