@@ -189,9 +189,10 @@ def test_a_setting_that_needs_two_calls_is_not_rare_for_that():
     ]
     assert is_same(written, asserts[0], filled, asserts[1])
     assert not is_same(written, asserts[0], filled, crash("fill", call="clEnqueueFillImage"))
-    assert not is_same(
-        written, crash("write", call="clEnqueueWriteImage"), filled, crash("fill", offset=0x80)
-    )
+    in_write, elsewhere = crash("write", call="clEnqueueWriteImage"), crash("fill", offset=0x80)
+    without_image = "d = partition; x = context partition=d; b = buffer size=1; migrate b"
+    assert is_same(written, in_write, filled, elsewhere)
+    assert not is_same(written, in_write, without_image, elsewhere)
 
 
 def test_a_native_kernel_that_needs_one_buffer_twice_is_not_one_that_fails_with_two():

@@ -78,6 +78,18 @@ def test_a_leak_and_a_callback_that_never_runs_are_one_finding_and_each_is_steer
     ]
 
 
+def test_a_finding_that_was_saved_early_joins_the_one_that_explains_it(triage):
+    kept = finding_for(triage, OVERLAP)
+    case, outcome = seen(triage, "b = buffer size=9; migrate b; copy_rect b b region=2 target_origin=2")
+    early = structs.replace(kept, id="early", minimized=False, failure=outcome.failure, patterns=[])
+    triage.store.create(early, {"program.clp": text.show(case.ops)})
+    runs = []
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(triage.runner, "on_run", runs.append)
+        assert see_through(triage.minimize_again(early, case.ops, 60, may_join=True)).id == kept.id
+    assert [finding.id for finding in triage.store.findings()] == [kept.id] and len(runs) == 2
+
+
 def test_two_forms_of_a_bug_have_the_same_blocks_and_another_bug_has_others(triage):
     def blocks(lines):
         case, outcome = seen(triage, lines)

@@ -46,6 +46,7 @@ def may_be_joined(finding: Finding) -> bool:
 def join(store: Store, duplicate: Finding, kept_id: str, *, counted: bool = False) -> Finding:
     """Make `duplicate` a face of another finding, which has `counted` its sightings already or has not."""
     face = structs.replace(face_of(duplicate, store.program(duplicate).ops), id=duplicate.id)
+    face.patterns = face.patterns * duplicate.minimized  # those of a whole program ask for too much
     with store.editing(kept_id) as kept:
         for each in (face, *duplicate.faces):
             add_face(kept, each)

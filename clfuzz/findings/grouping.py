@@ -15,6 +15,7 @@ from clfuzz.ops.programs import Kernel
 OwnBlocks = Callable[[Specimen], Set[int]]
 # Shares of all their own blocks that two programs have in common. Two bugs may return by the same path.
 _NEARLY_ALL, _FEW = 0.75, 0.4
+_FAR_MORE = 8  # times
 
 
 def no_blocks(specimen: Specimen) -> Set[int]:
@@ -36,6 +37,9 @@ def same_bug(known: Specimen, new: Specimen, own_blocks: OwnBlocks = no_blocks) 
         return alike is Likeness.SURE
     if not (mine := own_blocks(new)) or not (theirs := own_blocks(known)):
         return alike is Likeness.LIKELY
+    fewer, more = sorted((mine, theirs), key=len)
+    if len(fewer) * _FAR_MORE <= len(more) and len(fewer & more) >= _NEARLY_ALL * len(fewer):
+        return alike is Likeness.LIKELY  # one has a whole call to itself, and that says nothing
     return len(mine & theirs) / len(mine | theirs) >= (_FEW if alike is Likeness.LIKELY else _NEARLY_ALL)
 
 

@@ -231,7 +231,7 @@ def _same_setting(known: Specimen, new: Specimen) -> bool:
     first, second, needs = known.failure, new.failure, known.needs
     if not needs.setting or needs.setting != new.needs.setting:
         return False
-    is_rare = needs.independent_setters >= _RARE or needs.setters >= _VERY_RARE
+    is_rare = needs.independent >= _RARE or len(needs.setters & new.needs.setters) >= _VERY_RARE
     if first.kind == second.kind == "wrong-error":
         return is_rare and first.code == second.code
     if first.kind not in _DEATHS or second.kind not in _DEATHS:

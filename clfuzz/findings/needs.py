@@ -23,8 +23,8 @@ class Needs(Struct, frozen=True):
     setting: frozenset[str]  # the objects, and what is done to them with no queue
     commands: frozenset[str]
     carriers: frozenset[str]  # commands that may only be there to give a later operation something to work on
-    setters: int  # how many kinds of operation the setting comes from
-    independent_setters: int  # of those, the ones that do not stand on another
+    setters: frozenset[str]  # the kinds of operation that set the scene, plain objects but buffers among them
+    independent: int  # how many kinds of object in the setting do not stand on another
     has_twice: bool  # a command has one object in two roles
 
     @property
@@ -80,7 +80,7 @@ def _needs_of(ops: tuple[Op, ...]) -> Needs:
     setting |= kernels if len(kernels) > 1 else set()  # any one kernel may do, but two must work together
     made = {name for op in setters for name in op.defined()}
     independent = {op.keyword for op in setters if op.defined() and made.isdisjoint(op.used())}
-    kinds = len({op.keyword for op in setters})
+    kinds = frozenset(op.keyword for op in ops if op in setters or (op.makes and not op.routine))
     return Needs(
         frozenset(setting), frozenset(commands), frozenset(carriers), kinds, len(independent), has_twice
     )

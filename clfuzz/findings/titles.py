@@ -18,8 +18,8 @@ from clfuzz.ops.launch import Launch
 from clfuzz.ops.lifetime import OnDestroy
 from clfuzz.ops.ordering import Status
 from clfuzz.ops.queries import Query
-from clfuzz.ops.repeat import Repeat
-from clfuzz.ops.threads import ColdStart, Thread
+from clfuzz.ops.repeat import End, Repeat
+from clfuzz.ops.threads import ColdStart, Join, Thread
 from clfuzz.program.simulate import Case
 
 _MOST_CALLS = 3  # beside the subject
@@ -71,7 +71,11 @@ def _subject(ops: Sequence[Op], failure: Failure) -> int | None:
     """The call that failed; or, where that only waits or looks, the last one that did something."""
     at = failure.operation
     is_direct = failure.kind in ("crash", "hang", "wrong-error") and not failure.own_thread and at < len(ops)
-    if is_direct and (failure.kind == "wrong-error" or ops[at].builds or not ops[at].routine):
+    if is_direct and (
+        ops[at].builds
+        or not ops[at].routine
+        or (failure.kind != "hang" and not isinstance(ops[at], End | Join))
+    ):
         return at
     writer = culprit(ops, failure)
     preferences: tuple[Callable[[Op], object], ...] = (
@@ -121,7 +125,8 @@ def _sentence(case: Case, failure: Failure, minimized: bool) -> str:
     index, in_progress = _subject(ops, failure), failure.function.partition(" ")[0] * (not failure.own_thread)
     if index is None or not minimized:
         writer = failure.difference and failure.difference.writer
-        return f"{in_progress or words.function(writer or at) or 'a program'} {_predicate(failure)}"
+        in_progress *= failure.kind != "leak"  # which is noticed at the end of a round
+        return f"{in_progress or (writer and words.function(writer)) or 'a program'} {_predicate(failure)}"
     subject = words.call(index, in_progress * (index == at))
     return f"{subject} {_predicate(failure)}{_circumstances(ops, words, index)}"
 

@@ -42,7 +42,13 @@ class Cause:
         seen, failure = finding.drivers[label], failure or finding.failure
         self.id, self.kind, self.patterns = finding.id, failure.kind, patterns
         self.signatures, self.fixed = frozenset(seen.signatures), seen.state == "fixed"
-        self.promise = finding.promise
+        self.promise, self.is_minimized = finding.promise, finding.minimized
+        self.version = (
+            self.id,
+            self.kind,
+            self.is_minimized,
+            len(patterns),
+        )  # differs once it may explain more
         self._sites, self._failure = frozenset((*seen.sites, site(failure))), failure
         # What made a race likely, or carried its bytes, need not be there.
         core = {word for each in patterns[:1] for word in needs_of(each.templates).core}

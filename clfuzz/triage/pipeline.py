@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from msgspec import structs
 
 from clfuzz.api.limits import MIB
+from clfuzz.findings import faces
 from clfuzz.findings.failure import Outcome
 from clfuzz.findings.grouping import may_become
 from clfuzz.findings.record import Finding, Sighting
@@ -100,20 +101,41 @@ class Triage:
         if rest[0] is not case:
             case, earlier, sighting = rest[0], (), sight(*rest, sighting.seen_at_s, on_the_way=True)
         trial = self._trial(case.ops, sighting)
-        known = {cause.id for cause in self.known.causes()}
+        work = self._as_new(trial, case, sighting, earlier, seconds)
+        return (yield from unless(self._recognizer(trial, case, sighting, self.known.causes()), work))
 
-        def is_settled_meanwhile() -> Filed | None:
-            """Its bug may have been filed since, from a sighting that looked quite different."""
-            news = [cause for cause in self.known.causes() if cause.id not in known]
-            known.update(cause.id for cause in news)
-            if trial.saved_as or not any(c.looks_like(sighting.failure) and c.is_in(case.ops) for c in news):
+    def _recognizer(
+        self, trial: Trial, case: Case, sighting: Sighting, tried: Sequence[causes.Cause]
+    ) -> Callable[[], Filed | None]:
+        """Its bug may be filed while it is being minimized, from a sighting that looked quite different."""
+        asked = {cause.version for cause in tried}
+
+        def recognize() -> Filed | None:
+            known = [
+                cause for cause in self.known.causes() if cause.is_minimized and cause.id != trial.saved_as
+            ]
+            news = [cause for cause in known if cause.version not in asked]
+            asked.update(cause.version for cause in news)
+            own = (
+                next((each for each in self.known.findings() if each.id == trial.saved_as), None)
+                if news
+                else None
+            )
+            if trial.saved_as and (own is None or own.minimized or not faces.may_be_joined(own)):
                 return None
-            filed, rest = self._put_down_to_known(case, sighting, earlier)
-            return None if rest else filed
+            if not any(cause.looks_like(sighting.failure) and cause.is_in(case.ops) for cause in news):
+                return None
+            seen, run = Outcome(sighting.failure), self._trial(case.ops, sighting).run_alone
+            blamed, rest = causes.explain(case, seen, known, self.probed.limits, run)
+            if rest or not blamed or (own and blamed[-1].fixed):
+                return None
+            if own:
+                self.on_joined(own.id, finding := faces.join(self.store, own, blamed[-1].id))
+                return Filed(finding, "")
+            self.on_filed(filed := filing.add_sighting(self.store, self.probed, blamed[-1].id, sighting))
+            return filed
 
-        return (
-            yield from unless(is_settled_meanwhile, self._as_new(trial, case, sighting, earlier, seconds))
-        )
+        return recognize
 
     def _as_new(
         self, trial: Trial, case: Case, sighting: Sighting, earlier: Sequence[bytes], seconds: float
@@ -164,8 +186,9 @@ class Triage:
                 return filed
         return None
 
-    def _improve(self, trial: Trial, reduced: Reduced) -> Finding:
-        finding = filing.improve(self.store, self.probed, trial, reduced, self.blocks.own_blocks)
+    def _improve(self, trial: Trial, reduced: Reduced, *, may_join: bool = True) -> Finding:
+        own_blocks = self.blocks.own_blocks if may_join else None
+        finding = filing.improve(self.store, self.probed, trial, reduced, own_blocks)
         if finding.id != trial.saved_as:
             self.on_joined(trial.saved_as, finding)
         return finding
@@ -241,8 +264,16 @@ class Triage:
             sighting.failure = seen  # its site may have moved with a rebuild
         trial = self._trial(ops, sighting)
         trial.saved_as = finding.id
+        work = self._minimized_again(trial, ops, seconds, may_join)
+        filed = yield from (
+            unless(self._recognizer(trial, case, sighting, ()), work) if case and may_join else work
+        )
+        return filed.finding if filed else None
+
+    def _minimized_again(
+        self, trial: Trial, ops: Sequence[Op], seconds: float, may_join: bool
+    ) -> Work[Filed | None]:
+        yield None
         start = yield from confirm(trial, ops, ())
         reduced = (yield from Reduction(trial, seconds).of(start)) if start else None
-        if reduced and may_join:
-            return self._improve(trial, reduced)
-        return filing.improve(self.store, self.probed, trial, reduced) if reduced else None
+        return Filed(self._improve(trial, reduced, may_join=may_join), "") if reduced else None
