@@ -19,7 +19,7 @@ from clfuzz.stored import Unreadable
 from clfuzz.targets import discovery
 
 SETTINGS = {"allow_interspersed_args": False}  # what follows the application's name is its own
-_PRIVACY = "the trace is in {}. It holds the application's data and kernels, so mind who gets it."
+_PRIVACY = "recording into {}. A trace holds the application's data and kernels, so mind who gets it."
 
 
 def record(
@@ -44,6 +44,7 @@ def record(
         target = None if icd is device is None else discovery.resolve(icd, device, variables)
         try:
             folder = command.new_folder(trace, out, application[0])
+            o.warn(_PRIVACY.format(folder))
             stdout = sys.stderr.fileno() if as_json else None
             recorded, used = command.record(application, target, variables, options, folder, limit, stdout)
         except BadRequest as error:
@@ -51,13 +52,12 @@ def record(
         except CannotRecord as error:
             verdict = TraceVerdict(result="no-verdict", message=str(error))
         else:
-            o.warn(_PRIVACY.format(folder))
             verdict = (
                 command.unjudged(recorded)
                 if no_verdict
                 else verdicts.judge_trace(recorded, used, options, out, teller)
             )
-            if no_verdict and not command.is_empty(recorded):
+            if no_verdict and recorded.working_logs:
                 o.say_json(verdict) if as_json else o.say(verdict.message)
                 return
     teller.conclude(verdict)

@@ -1,7 +1,7 @@
 """Recording an application, and the verdict on its trace."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from errno import EFBIG
 from itertools import count
@@ -16,8 +16,7 @@ from clfuzz.judge.references import Panel
 from clfuzz.judge.verdict import Verdict
 from clfuzz.program import text
 from clfuzz.record import capture, survey
-from clfuzz.record.court import Court
-from clfuzz.record.following import ANY_DEVICE
+from clfuzz.record.court import ANY_DEVICE, Court
 from clfuzz.record.history import size_of_data
 from clfuzz.record.inquiry import Inquiry
 from clfuzz.record.log import Log
@@ -65,6 +64,7 @@ def record(
 ) -> tuple[Trace, Target | None]:
     """And the target that the application has used, where that can be told. Raises CannotRecord."""
     trace = Trace(folder, About(command=[os.fsencode(word).decode(errors="replace") for word in command]))
+    variables: dict[str, str] = {}
     try:
         variables = recording_environment(target, folder, limit)
         trace.save()
@@ -72,27 +72,29 @@ def record(
     except CannotRecord:
         trace.discard()
         raise
-    finally:
-        use = survey.complete(trace) if folder.exists() else None
-    if use is None:
-        return trace, None
-    with suppress(TargetError, OSError):
-        target = discovery.with_env(survey.target_of(use, target, variables), env)
-        trace.about.driver = Driver(target.label, target.key, target.build, use.device, use.platform)
-        discovery.remember(target)
+    finally:  # also when the user gives up waiting
+        used = _completed(trace, target, env, variables) if folder.exists() else None
+    return trace, used
+
+
+def _completed(
+    trace: Trace, named: Target | None, env: Sequence[tuple[str, str]], given: Mapping[str, str]
+) -> Target | None:
+    target = None
+    with suppress(TargetError):
+        if use := survey.complete(trace):
+            target = discovery.with_env(survey.target_of(use, named, given), env)
+            trace.about.driver = Driver(target.label, target.key, target.build, use.device, use.platform)
+            discovery.remember(target)
+    with suppress(OSError):  # on a full disk, what was recorded can still be judged now
         trace.save()
-        return trace, target
-    return trace, None
-
-
-def is_empty(trace: Trace) -> bool:
-    return all(path.name in trace.about.idle for path in trace.logs)
+    return target
 
 
 def unjudged(trace: Trace) -> TraceVerdict:
     about = trace.about
     done = f"{about.calls} calls are recorded; the application {about.ending}. To judge them: clfuzz run {trace.folder}"
-    message = _EMPTY.format(about.ending) if is_empty(trace) else done
+    message = done if trace.working_logs else _EMPTY.format(about.ending)
     return TraceVerdict(result="no-verdict", message=message, calls=about.calls, trace=str(trace.folder))
 
 
@@ -127,7 +129,7 @@ def _court(
 def _on_process(court: Court, trace: Trace, path: Path) -> tuple[TraceVerdict, Hearing | None]:
     with Log(path) as log:
         # Of several processes, only the last, or one that stopped inside a call, answers for how the command ended.
-        ending = trace.about.ending if log.header.open_calls or path == trace.logs[-1] else Ending(0)
+        ending = trace.about.ending if log.header.open_calls or path == trace.working_logs[-1] else Ending(0)
         inquiry = Inquiry(court, trace, log, ending)
         found = inquiry.conclusion()
     verdict, site = TraceVerdict(**structs.asdict(found.verdict)), found.site
@@ -149,7 +151,7 @@ def _on_process(court: Court, trace: Trace, path: Path) -> tuple[TraceVerdict, H
 
 def _on_trace(court: Court, trace: Trace) -> tuple[TraceVerdict, Hearing | None]:
     found: list[tuple[TraceVerdict, Hearing | None]] = []
-    for path in (path for path in trace.logs if path.name not in trace.about.idle):
+    for path in trace.working_logs:
         found.append(_on_process(court, trace, path))
         if found[-1][0].result in _GRAVEST_FIRST[:2]:
             break
@@ -186,7 +188,7 @@ def judge(
     progress: keeping.Progress = lambda said: None,
 ) -> TraceVerdict:
     """Once the verdict is announced, a fault of the driver is saved under `out`. Raises TargetError and Unreadable."""
-    if is_empty(trace):
+    if not trace.working_logs:
         return unjudged(trace)
     with ExitStack() as stack:
         court = _court(stack, trace, target, options, progress)

@@ -7,6 +7,7 @@ from clfuzz.judge.complaints import BOUNDS
 from clfuzz.judge.verdict import Fault, Faulty, locate
 from clfuzz.kernels.own.compiler import parsed
 from clfuzz.model.errors import HeldBack, StillMapped, Unawaited, Undefined, Unordered
+from clfuzz.model.objects import KernelObject
 from clfuzz.ops.arguments import SetArgs
 from clfuzz.ops.base import Command
 from clfuzz.ops.launch import Launch
@@ -67,7 +68,7 @@ def guilt_in(follower: Follower, call: Call, refusal: Refusal, *, is_alone: bool
     """
     op, rejection = refusal.op, refusal.rejection
     if isinstance(rejection, Faulty) and isinstance(op, Launch) and rejection.fault.rule:
-        kernel = follower.state.objects[op.kernel].kernel  # type: ignore[attr-defined]
+        kernel = follower.state.get(op.kernel, KernelObject).kernel
         faults = sorted(
             (rejection.fault, *follower.state.oracle.other_faults), key=lambda each: each.rule != BOUNDS
         )
@@ -80,7 +81,7 @@ def guilt_in(follower: Follower, call: Call, refusal: Refusal, *, is_alone: bool
     if isinstance(rejection, HeldBack):
         is_proven = is_alone and not call.ended and not isinstance(op, Release)
     elif isinstance(op, SetArgs) and "bytes are given" in str(rejection):
-        kernel = follower.state.objects[op.kernel].kernel  # type: ignore[attr-defined]
+        kernel = follower.state.get(op.kernel, KernelObject).kernel
         is_proven = not (parsed(kernel.source, kernel.options).errors or re.search(r"#\s*if", kernel.source))
     else:
         is_proven = isinstance(rejection, StillMapped) or not call.ended

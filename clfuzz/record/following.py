@@ -2,54 +2,35 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import product
-from math import prod
 
 import numpy as np
 from msgspec import Struct, structs
 
 from clfuzz.api import constants as cl
-from clfuzz.api.extensions import USM
-from clfuzz.api.limits import MIB, Limits, formats_key
+from clfuzz.api.limits import Limits
 from clfuzz.api.steps import Check, Free
 from clfuzz.judge.doubts import Doubt, Doubts
 from clfuzz.model.errors import Rejected, Unsupported
 from clfuzz.model.expectation import Expectation
-from clfuzz.model.objects import KernelObject, Mapping, MemoryObject, SvmObject, UsmObject
-from clfuzz.model.pixels import DIMENSIONS
+from clfuzz.model.objects import EventObject, Mapping, MemoryObject
 from clfuzz.model.renumber import INTERVAL, renumber
 from clfuzz.model.state import State
 from clfuzz.model.storage import Region
-from clfuzz.ops.arguments import SetArgs
 from clfuzz.ops.base import Command, Op
-from clfuzz.ops.launch import Launch
-from clfuzz.ops.lifetime import OnDestroy, Release
+from clfuzz.ops.lifetime import Release
 from clfuzz.ops.maps import Store, Unmap
 from clfuzz.ops.ordering import Flush, Marker, Queue, Wait
 from clfuzz.ops.programs import Kernel
-from clfuzz.ops.rect import ReadRect
 from clfuzz.ops.transfers import Migrate
-from clfuzz.record.history import Entry, History, is_worth_saving, size_of_data, snapshot, with_seed
+from clfuzz.record import effects
+from clfuzz.record.history import Entry, History, is_worth_saving, snapshot, with_seed
 from clfuzz.record.log import Call, Site
 from clfuzz.record.lowering.scene import Act
 from clfuzz.record.oracle import TraceOracle
 from clfuzz.record.sources import Built
 
 _SPENT = Expectation("guard", "", 0, np.zeros(0, np.uint8))
-_OWNERS = ("parent", "buffer", "image", "svm")  # the field of what a new object shares its bytes with
-
-
-# For a trace whose driver is not at hand.
-ANY_DEVICE = Limits(
-    version=30, has_double=True, base_align=1, max_alloc=1 << 40, max_group=8192, max_group_sizes=(8192,) * 3,
-    local_memory=4 * MIB, max_constant=64 * MIB, out_of_order=True, non_uniform_groups=True, svm_coarse=True,
-    svm_fine=True, usm_kinds=("host", "device", "shared"), extensions={USM.name: USM.least},
-    max_image_2d=1 << 16, max_image_3d=1 << 16, max_image_layers=1 << 16, max_image_buffer=1 << 30,
-    image_formats={
-        formats_key(kind, access): tuple(product(cl.NAMES["order"], cl.NAMES["channel"]))
-        for kind, access in product(DIMENSIONS, (cl.READ_WRITE, cl.READ_ONLY, cl.WRITE_ONLY))
-    },
-)  # fmt: skip
+_GIVING_UP = ("release", "unmap", "svm_free", "svm_queued_free", "usm_free")
 
 
 class Refusal(Struct):
@@ -69,10 +50,9 @@ class Follower:
         self.state = State(
             structs.replace(roomy, flush_blocks=False, waits_block=False), lenient=True, oracle=oracle
         )
-        self.history, self._doubts = (
-            History(limits.max_memory // 4),
-            oracle.bench.doubts if oracle else Doubts(),
-        )
+        self.history = History(limits.max_memory // 4)
+        self._doubts = oracle.bench.doubts if oracle else Doubts()
+        self._over = set[str]()  # events that have left the model, since they are complete
         self.gaps = Counter[str]()
         self.last_written: dict[str, int] = {}  # the index of an entry, by the root
 
@@ -94,7 +74,7 @@ class Follower:
         history, roots = self.history, set[str]()
         for op in act.ops:
             name = getattr(op, "name", "")
-            if name and (owner := next(filter(None, (getattr(op, each, None) for each in _OWNERS)), None)):
+            if name and (owner := effects.owner_of(op)):
                 history.parents[name] = owner
             if name and not op.holds_work_back:
                 history.definitions[name] = with_seed(op)
@@ -104,41 +84,13 @@ class Follower:
         kept = tuple(op for op in act.ops if act.is_build or not isinstance(op, Kernel | Queue))
         return Entry(call.site, kept, frozenset(roots))
 
-    def _changed_by(self, ops: Sequence[Op]) -> Iterator[tuple[MemoryObject, int]]:
-        """And roughly how many bytes the operation moves."""
-        for op in ops:
-            kernel = self.state.objects.get(op.kernel) if isinstance(op, SetArgs) else None
-            if isinstance(op, SetArgs) and isinstance(kernel, KernelObject):
-                pairs = zip(op.args, kernel.kernel.params, strict=False)
-                names = [arg.name for arg, param in pairs if param.writes and arg.name]
-            elif (
-                op.plain_read_of
-                or op.makes
-                or isinstance(op, OnDestroy | ReadRect | SetArgs | Launch | Unmap)
-            ):
-                names = []
-            elif isinstance(op, Migrate):
-                names = list(op.objects) * bool(op.flags & cl.MIGRATE_UNDEFINED)
-            elif op.keyword.endswith(("map", "map_image")):
-                names = op.used() * (getattr(op, "flags", 0) == cl.MAP_INVALIDATE)
-            else:
-                names = [op.target] if hasattr(op, "target") else op.used()
-            for memory in filter(None, map(self.memory, names)):
-                is_whole = isinstance(op, SetArgs | Release)
-                size = getattr(op, "size", None) or prod(getattr(op, "region", (0,)))
-                yield memory, len(memory.storage.data) if is_whole else size_of_data(op) or size
-
     def take(self, call: Call, act: Act) -> Refusal | None:
         """What the model refuses is forgotten, and keeps its place in the order."""
         state, entry, refusal = self.state, self.entry(call, act), None
         state.script.begin(call.site.number)
-        if not len(state.script.owners) % INTERVAL:
-            renumber(state)
-        if self._doubts.is_crowded:
-            planes = [each.storage.doubts for each in self.live()]
-            self._doubts.keep_only(planes + [each.doubts for each in self._awaited()])
+        self._tidy(len(state.script.owners))
         for op in () if act.is_build else act.ops:
-            self._save(entry, self._changed_by([op]))
+            self._save(entry, map(self.memory, effects.changed_by(op, state.objects)), effects.moved_by(op))
             try:
                 self._apply(op)
             except Rejected as rejection:
@@ -158,8 +110,21 @@ class Follower:
             memory.storage.writers.clear()
         return refusal
 
-    def _save(self, entry: Entry, changed: Iterable[tuple[MemoryObject, int]]) -> None:
-        for memory, moved in changed:
+    def _tidy(self, taken: int) -> None:
+        """Many applications never release their events, and each would keep a set of commands."""
+        state = self.state
+        if not taken % INTERVAL:
+            for event in state.live(EventObject):
+                if event.queue and not event.closure & ~state.order.done:
+                    self._over.add(event.name)
+                    self._drop(event.name)
+            renumber(state)
+        if not taken % 4 and self._doubts.is_crowded:
+            planes = [each.storage.doubts for each in self.live()]
+            self._doubts.keep_only(planes + [each.doubts for each in self._awaited()])
+
+    def _save(self, entry: Entry, changed: Iterable[MemoryObject | None], moved: int) -> None:
+        for memory in filter(None, changed):
             if (root := self.history.root_of(memory.name)) not in entry.before:
                 entry.before[root] = (
                     snapshot(memory.storage) if is_worth_saving(memory.storage, moved) else None
@@ -168,25 +133,20 @@ class Follower:
     def _apply(self, op: Op) -> None:
         state, objects = self.state, self.state.objects
         waits = op.wait if isinstance(op, Command) else op.events if isinstance(op, Wait) else ()
-        if not all(map(objects.__contains__, waits)):  # there is no telling what such an event follows
-            self.settle()
-            known = tuple(filter(objects.__contains__, waits))
+        if len(known := tuple(filter(objects.__contains__, waits))) < len(waits):
+            if not self._over.issuperset(set(waits) - set(known)):  # there is no telling what that follows
+                self.settle()
             op = op.but(wait=known) if isinstance(op, Command) else Wait(known) if known else Flush()
         if isinstance(op, Migrate) and not op.flags & cl.MIGRATE_UNDEFINED:  # it need not be ordered
             op = Marker(**op.placement())
-        if op.makes and op.name not in self.history.parents:  # type: ignore[attr-defined]
-            size = op.size if isinstance(op.size, int) else 16 * prod(op.size)  # type: ignore[attr-defined]
-            if size > self._room:
-                raise Unsupported("the application's memory is beyond --max-memory")
-        for item in map(objects.get, op.used()):
-            if (isinstance(item, SvmObject) and item.fine) or (
-                isinstance(item, UsmObject) and item.kind != "device"
-            ):
-                self._cast_doubt(item, "the host may write that kind of SVM or USM at any time")
+        if (size := effects.allocated_by(op)) and size > self._room:
+            raise Unsupported("the application's memory is beyond --max-memory")
+        for name in op.used():
+            if effects.is_open_to_the_host(objects.get(name)):
+                self._cast_doubt(state.hidden(name), "the host may write that kind of SVM or USM at any time")
         op.apply(state)
-        if op.makes and not (made := objects[op.name]).parent:  # type: ignore[attr-defined]
-            self._room -= made.size  # type: ignore[attr-defined]
-        if op.keyword in ("release", "unmap", "svm_free", "svm_queued_free", "usm_free"):
+        self._room -= state.hidden(op.defined()[0]).size if size else 0
+        if op.keyword in _GIVING_UP:
             for name in op.used():
                 if not objects[name].references:
                     self._drop(name)
@@ -204,6 +164,7 @@ class Follower:
     def _stand_in(self, entry: Entry, ops: Sequence[Op], why: str) -> None:
         last = ops[-1]
         if isinstance(last, Release):
+            self._over.discard(last.item)
             self._drop(last.item)
             return
         used = () if last.plain_read_of else [name for op in ops for name in op.used()]
@@ -230,7 +191,7 @@ class Follower:
         entry.is_exact = False
         for memory in filter(None, memories):
             entry.roots |= {self.history.root_of(memory.name)}
-            self._save(entry, [(memory, 0)])
+            self._save(entry, [memory], 0)
             self._cast_doubt(memory, why)
 
     def settle(self) -> None:

@@ -6,6 +6,7 @@ import struct
 from collections import deque
 from collections.abc import Iterator
 from enum import IntEnum
+from itertools import takewhile
 from pathlib import Path
 from typing import Self
 
@@ -191,4 +192,5 @@ class Log:
             elif kind == _MODULE:
                 bias, low, high = struct.unpack_from("<3Q", body)
                 self.modules.append((bias, low, high, os.fsdecode(body[24:])))
-        yield from waiting
+        # Where recording has stopped, a call without an end may well have had one.
+        yield from takewhile(lambda call: call.ended or not self.header.stopped, waiting)

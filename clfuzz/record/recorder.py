@@ -26,8 +26,8 @@ class CannotRecord(Exception):
 def _compile(library: Path, sources: list[Path]) -> None:
     draft, compiler = library.with_suffix(f".{os.getpid()}.tmp"), shlex.split(os.environ.get("CC") or "cc")
     try:
-        command = [*compiler, *_FLAGS, f"-I{library.parent}", "-o", draft, *sources, "-ldl"]
-        done = subprocess.run(command, capture_output=True, text=True)  # type: ignore[arg-type]
+        command = [*compiler, *_FLAGS, f"-I{library.parent}", "-o", *map(str, (draft, *sources)), "-ldl"]
+        done = subprocess.run(command, capture_output=True, text=True)
     except OSError as error:
         raise CannotRecord(f"recording needs a C compiler, and {compiler[0]}: {error.strerror}") from None
     if done.returncode:

@@ -12,15 +12,18 @@ from clfuzz.api.limits import MIB, Limits
 from clfuzz.kernels.own.kernel import OwnKernel
 from clfuzz.ops.arguments import Argument, SetArgs
 from clfuzz.ops.base import Op
+from clfuzz.ops.buffers import Buffer, SubBuffer
 from clfuzz.ops.launch import Launch
 from clfuzz.ops.ordering import Marker
 from clfuzz.ops.programs import Kernel
+from clfuzz.ops.svm import Svm
+from clfuzz.ops.usm import Usm
 from clfuzz.program import text
 from clfuzz.program.names import tidy
 from clfuzz.program.simulate import salvage
 from clfuzz.record import cutting
-from clfuzz.record.court import Guilt
-from clfuzz.record.following import ANY_DEVICE, Follower
+from clfuzz.record.court import ANY_DEVICE, Guilt
+from clfuzz.record.following import Follower
 from clfuzz.record.log import Log
 from clfuzz.record.lowering import lower
 from clfuzz.record.lowering.scene import Scene
@@ -47,7 +50,7 @@ def _stand_in(launch: Launch, written: list[str], read: list[str], sizes: dict[s
 
 def _with_library_kernels(ops: Sequence[Op]) -> list[Op]:
     twins = {op.name: op.kernel() for op in ops if isinstance(op, Kernel)}
-    sizes = {op.defined()[0]: size for op in ops if op.makes and isinstance(size := op.size, int)}  # type: ignore[attr-defined]
+    sizes = {op.name: op.size for op in ops if isinstance(op, Buffer | SubBuffer | Svm | Usm)}
     result, written, read = list[Op](), list[str](), list[str]()
     for op in ops:
         if isinstance(op, SetArgs) and isinstance(twin := twins.get(op.kernel), OwnKernel):

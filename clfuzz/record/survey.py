@@ -47,7 +47,6 @@ def complete(trace: Trace) -> Use | None:
         about.idle += [path.name] * is_idle
         if not psutil.pid_exists(log.header.process):
             os.truncate(path, log.header.end)
-    trace.save()
     return max(uses, key=uses.__getitem__, default=None)
 
 

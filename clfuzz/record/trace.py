@@ -79,6 +79,10 @@ class Trace(Struct):
         found = (path for path in self.folder.glob("*.calls") if path.is_file())
         return sorted(found, key=lambda path: (len(path.name), path.name))
 
+    @property
+    def working_logs(self) -> list[Path]:
+        return [path for path in self.logs if path.name not in self.about.idle]
+
     def discard(self) -> None:
         """For one in which nothing was recorded."""
         (self.folder / _ABOUT).unlink(missing_ok=True)

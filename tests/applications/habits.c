@@ -115,6 +115,17 @@ static void program_that_only_its_kernel_holds(void)
     clCreateKernelsInProgram(program, 1, &add, NULL);
 }
 
+static void events_that_are_never_released(cl_mem buffer)
+{
+    cl_event first, latest;
+    clEnqueueFillBuffer(queue, buffer, "", 1, 0, SIZE, 0, NULL, &first);
+    for (int round = 0; round < 1100; round++) {
+        clEnqueueMarkerWithWaitList(queue, 1, &first, &latest);
+        clWaitForEvents(1, &latest);
+    }
+    clReleaseEvent(first);
+}
+
 int main(void)
 {
     start();
@@ -127,6 +138,7 @@ int main(void)
     ways_to_learn_of_an_end(buffer);
     host_memory_as_a_relay(buffer);
     maps_and_rectangles(buffer);
+    events_that_are_never_released(buffer);
     threads_that_reuse_addresses();
     clReleaseMemObject(NULL);
 }
