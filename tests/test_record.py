@@ -251,13 +251,16 @@ def test_a_strangers_source_names_no_file_and_no_plug_in():
     assert "hostname" not in sources.built('#inc\\\nlude "/etc/hostname"', "", {}).text
 
 
-def test_a_campaign_searches_near_a_trace(recorded, built, clfuzz, planted, tmp_path):
-    made, _ = recorded([built("report_3")])
-    (seed,) = seeds.seed_programs(made)
+def test_a_seed_keeps_the_calls_and_has_the_librarys_kernels(recorded, built):
+    (seed,) = seeds.seed_programs(recorded([built("report_3")])[0])
     assert "sub_buffer b1 origin=4096 size=4096" in seed and "copy_bytes" in seed and "source" not in seed
-    options = "--trace", made.folder, "--time", "3s", "--jobs", 1, "--only", "buffers", "--coverage", "off"
-    assert clfuzz("fuzz", *options, "--out", tmp_path).returncode == 0
-    assert json.loads(clfuzz("status", "--json", "--out", tmp_path).stdout)["sources"]["traces"]["run"] > 0
+
+
+def test_a_campaign_searches_near_a_trace(recorded, built, clfuzz, planted, tmp_path):
+    made, _ = recorded([built("transfers")], "pocl-3.1")
+    options = "--trace", made.folder, "--stop-after", 1, "--jobs", 1, "--only", "buffers", "--coverage", "off"
+    assert clfuzz("fuzz", *planted("crash").args, *options, "--no-seeds", "--out", tmp_path).returncode == 0
+    assert json.loads(clfuzz("status", "--json", "--out", tmp_path).stdout)["sources"]["traces"]["drawn"] > 0
 
 
 def test_pyopencls_wheel_is_recorded_and_its_reduction_passes(judged):
