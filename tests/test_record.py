@@ -93,6 +93,8 @@ def finding_of(verdict, out):
         ("mapped", "clEnqueueNDRangeKernel", "It was mapped by clEnqueueMapBuffer"),
         ("deadlock", "clEnqueueReadBuffer", "would wait forever"),
         ("invalid", "clEnqueueReadBuffer", "CL_INVALID_VALUE, and rightly: bytes 256 to 259"),
+        ("misspelt", "clBuildProgram", "undeclared identifier 'nuber'"),
+        ("short-host-memory", "clEnqueueWriteBuffer", "is not all there"),
         ("race", "clEnqueueNDRangeKernel", "data race"),
         ("unwritten", "clEnqueueNDRangeKernel", "never written"),
         ("included", "clEnqueueNDRangeKernel", "step.h:2: a[i + 1] = 0;"),

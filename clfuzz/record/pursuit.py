@@ -12,13 +12,14 @@ from msgspec import Struct, structs
 from clfuzz.api.limits import MIB
 from clfuzz.findings.failure import Failure
 from clfuzz.judge.comparison import Comparison
-from clfuzz.judge.hearing import Hearing, own_kernels
+from clfuzz.judge.hearing import Hearing
 from clfuzz.judge.references import Panel
 from clfuzz.judge.verdict import Faulty, Verdict
 from clfuzz.model.errors import Rejected
 from clfuzz.ops.base import Op
 from clfuzz.ops.launch import Launch
 from clfuzz.ops.ordering import Flush, Wait
+from clfuzz.ops.programs import Kernel
 from clfuzz.program.simulate import salvage, simulate
 from clfuzz.program.text import Program
 from clfuzz.record import cutting
@@ -101,9 +102,13 @@ class Pursuit:
 
     def bad_end(self, *, is_abrupt: bool) -> Result | None:
         """For an application that has died; or that has given up, which is a weaker sign."""
-        if is_abrupt:
-            return self._first(cutting.windows(self._backwards(), 1, _ALL), compares=False)
-        return self._first([list(islice(self._backwards(), 16 * _NEAR))[::-1]], compares=False)
+        if not is_abrupt:
+            return self._first([list(islice(self._backwards(), 16 * _NEAR))[::-1]], compares=False)
+        result = self._first(cutting.windows(self._backwards(), 1, _ALL), compares=False)
+        failure = result and result.hearing.evidence and result.hearing.evidence.outcome.failure
+        return (
+            None if failure and failure.kind not in ("crash", "hang") else result
+        )  # that is not what ended it
 
     def stretch(self, start: int) -> Result | None:
         """For a driver that has not run the application: the entries from there on."""
@@ -190,9 +195,8 @@ class Pursuit:
     def _heard_lighter(self, failing: _Failing) -> Result | None:
         """A finding holds little data. The references see the other data before the driver does."""
         for cut in (failing.cut.seeded(), failing.cut.tiled()) if failing.cut.weight > _HEAVY else ():
-            if (
-                result := self._heard(structs.replace(failing, cut=cut), tries=1)
-            ).verdict.result == "driver-fault":
+            result = self._heard(structs.replace(failing, cut=cut), tries=1)
+            if result.verdict.result == "driver-fault":
                 return result
         return None
 
@@ -215,14 +219,9 @@ class Pursuit:
         )
 
     def _program(self, ops: Sequence[Op]) -> Program:
-        origins = dict(own_kernels(ops))
         known = self._follower.origins
-        return Program(
-            tuple(ops),
-            origins=tuple(
-                known[origins[at].source].origins if at in origins else () for at in range(len(ops))
-            ),
-        )
+        origins = (known[op.source].origins if isinstance(op, Kernel) else () for op in ops)
+        return Program(tuple(ops), origins=tuple(origins))
 
 
 def _site_of(ops: Sequence[Op], window: Window) -> Site:

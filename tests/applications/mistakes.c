@@ -78,6 +78,13 @@ int main(int count, char **words)
         unlink("step.h");
         LAUNCH(queue, kernel, COUNT); /* included */
     }
+    WHEN("misspelt") {
+        const char *source = "kernel void k(global int *a) {\n  a[get_global_id(0)] = nuber;\n}";
+        cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+        return clBuildProgram(program, 0, NULL, "", NULL, NULL) != CL_SUCCESS; /* misspelt */
+    }
+    WHEN("short-host-memory")
+        WRITE(BUFFER(1 << 28, NULL), 1 << 28, numbers); /* short-host-memory */
     WHEN("ignored")
         READ(buffer, SIZE + 4, result); /* ignored */
     WHEN("own-crash")
