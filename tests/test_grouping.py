@@ -209,3 +209,21 @@ def test_a_spin_has_one_signature_whichever_call_walks_into_it_and_a_sleep_has_n
         return {signature(program, Failure(kind="hang", operation=at, frames=frames)) for at in (1, 2)}
 
     assert (len(signatures(True)), len(signatures(False))) == (1, 2)
+
+
+def test_an_object_that_stays_is_one_bug_whichever_callback_shows_it():
+    def never_called(noun):
+        what = f"the calls of the callback on the {noun} x"
+        return Failure(
+            kind="wrong-state",
+            operation=9,
+            difference=Difference("state", what, 0, 1, 0, 0, 1, 0, "01", "00"),
+        )
+
+    image = (
+        "x = context; a = buffer size=4; i = image size=1 type=IMAGE1D_BUFFER buffer=a; on_destroy {}".format
+    )
+    on_image = image("i").partition("; ")[2]
+    assert is_same(on_image, never_called("image"), image("x"), never_called("context"))
+    mapped = "x = context; a = buffer size=4; m = map a; on_destroy x"
+    assert not is_same(on_image, never_called("image"), mapped, never_called("context"))

@@ -139,6 +139,8 @@ def _same_crash(known: Specimen, new: Specimen) -> bool:
     in_same_call = failure.function == theirs.function and not in_thread
     if same_site and (failure.message or in_same_call):
         return True
+    if same_site and known.needs.setting and known.needs.setting == new.needs.setting:
+        return True
     paths = [driver_frames(each, named=False)[:_SHORT_PATH] for each in (failure, theirs)]
     same_path = len(paths[0]) == _SHORT_PATH and paths[0] == paths[1]
     if (
@@ -257,9 +259,11 @@ def likeness(known: Specimen, new: Specimen) -> Likeness:
         return Likeness.SURE if _same_miscompilation(known, new) else Likeness.NONE
     if _same_damage(known, new) or _same_setting(known, new):
         return Likeness.SURE
+    is_kept = known.is_never_freed and new.is_never_freed
+    if is_kept and site(known.failure) != site(new.failure) and _by_core(known, new) >= Likeness.LIKELY:
+        return Likeness.SURE  # memory and callbacks are just ways to see one object stay
     if known.failure.kind != kind:
-        is_one = known.is_never_freed and new.is_never_freed and _by_core(known, new) >= Likeness.LIKELY
-        return Likeness.SURE if is_one else Likeness.NONE
+        return Likeness.NONE
     if kind == "crash":
         is_one = _same_crash(known, new) or _by_core(known, new) is Likeness.SURE
         return Likeness.SURE if is_one else Likeness.NONE
@@ -270,7 +274,7 @@ def likeness(known: Specimen, new: Specimen) -> Likeness:
         and known.needs.setting & new.needs.setting
     ):
         return Likeness.SURE
-    if kind in ("wrong-error", "wrong-state") and not (known.is_never_freed and new.is_never_freed):
+    if kind in ("wrong-error", "wrong-state") and not is_kept:
         return _by_answer(known, new)
     has_carriers = known.needs.carriers or new.needs.carriers or known.is_race
     return max(_by_needs(known, new), _by_core(known, new) if has_carriers else Likeness.NONE)
