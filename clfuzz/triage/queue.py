@@ -2,17 +2,15 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from contextlib import suppress
 from enum import IntEnum
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, Protocol
 
 from msgspec import Struct
 
 from clfuzz.findings.record import Finding, Sighting
-from clfuzz.findings.signature import coarse, identity
 from clfuzz.findings.store import StoreError
 from clfuzz.kernels.ir.needs import RANDOM_KERNEL
 from clfuzz.model.errors import Rejected
@@ -22,8 +20,9 @@ from clfuzz.program import text
 from clfuzz.runner.target import TargetError
 from clfuzz.triage import history, polish
 from clfuzz.triage.filing import Filed
+from clfuzz.triage.guesses import handicap, kin_of, line_of
 from clfuzz.triage.pipeline import DeviceTrouble, Triage
-from clfuzz.triage.sighting import slow_sort
+from clfuzz.triage.trial import LARGE_FOOTPRINT
 from clfuzz.triage.work import Work
 
 _MINIMIZE_SECONDS = 60
@@ -33,6 +32,7 @@ _STUBBORN_AFTER = 9
 _MAX_ATTEMPTS = 3
 _LONGEST_LEAD = 30  # seconds, after which a task no longer holds its kin back
 _WARM = 0.4  # seconds that the present task is credited, as its worker has built its kernels
+_QUICK_SHRINK = 3  # seconds; until it is minimal, the search cannot steer round it, and its like keep coming
 _QUICK_CHECK = 2  # seconds; such a repro.c is built and run in less, and then a finding can be sent
 _COMPARE_EVERY = 60  # seconds; starting the other drivers costs the most, so findings are gathered for it
 
@@ -43,7 +43,7 @@ class Stage(IntEnum):
     SIGHTING = 0
     STUBBORN = 1  # a sighting that its first turns have not settled: a race, or one that needs a history
     LOOKING_BEHIND = 6  # for a second bug in a program whose first is saved
-    IMPROVING = 12  # its finding is saved
+    IMPROVING = 12  # its finding is saved; but `_QUICK_SHRINK` if no try compiles anew or is large
     VERIFYING = 20  # but `_QUICK_CHECK` for a minimized program that ends
     COMPARING = 40
 
@@ -68,48 +68,10 @@ class _Task(Struct, eq=False):
     awaited: Future[Any] | None = None
 
 
-def _kin(signature: str) -> str:
-    """A signature, less what is chance: what looked at the wrong bytes, and where a wild pointer led."""
-    kind, *parts = signature.split(" | ")
-    if kind == "wrong-data":
-        return " | ".join((kind, *parts[:2]))
-    if kind == "hang":  # they are slow, and few drivers have two ways to hang
-        return kind
-    return f"crash | {parts[-1]}" if kind == "crash" and parts else signature
-
-
-def _line_of(sighting: Sighting) -> str:
-    """A bug in launching shows with every kernel of the library, so those sightings stand in one line."""
-    return slow_sort(sighting) or _kin(sighting.signature).partition("launch/")[0]
-
-
-@lru_cache(maxsize=1024)
-def _traits(program: str) -> frozenset[str]:
-    with suppress(text.ProgramError):
-        return coarse(identity(text.parse(program).ops))[1]
-    return frozenset()
-
-
-def _likeness(sighting: Sighting, findings: Sequence[Finding]) -> float:
-    """The largest share that its random kernel has of what a known finding of its kind needs."""
-    has = _traits(sighting.program)
-    alike = (
-        each
-        for each in findings
-        if each.kind == sighting.failure.kind and RANDOM_KERNEL in each.identity.traits
-    )
-    needs = (coarse(each.identity)[1] - {RANDOM_KERNEL} for each in alike)
-    return max((len(each & has) / len(each) for each in needs if each), default=0)
-
-
-def _handicap(sighting: Sighting, known_kin: Collection[str], findings: Sequence[Finding]) -> float:
-    """About how many seconds longer than others it will take, or how much less it is likely to be new."""
-    is_slow = bool(sighting.variant) or "launch" in sighting.signature or sighting.failure.kind == "leak"
-    is_familiar = _kin(sighting.signature) in known_kin and not slow_sort(sighting)
-    of_kernel = 0.0
-    if slow_sort(sighting) == "random":
-        of_kernel = min(len(sighting.program) / 3000, 3) + 4 * _likeness(sighting, findings) ** 2
-    return 0.5 * is_slow + of_kernel + 2.5 * is_familiar + 4 * sighting.on_the_way + sighting.seen_at_s * 1e-7
+def _head_start(finding: Finding) -> float:
+    """The handicap of minimizing a finding that is saved."""
+    compiles = any(trait == RANDOM_KERNEL or trait.endswith(" struct") for trait in finding.identity.traits)
+    return 0 if compiles or finding.memory > LARGE_FOOTPRINT else _QUICK_SHRINK - Stage.IMPROVING
 
 
 def _rank(spent: float) -> float:
@@ -234,6 +196,7 @@ class TriageQueue:
                 task.stage, task.subject = Stage.LOOKING_BEHIND, f"behind {task.subject}"
             else:
                 task.stage, task.subject = Stage.IMPROVING, filed.finding.id
+                task.handicap = _head_start(filed.finding)
                 self._begun.add((task.stage, task.subject))
 
     def close(self) -> None:
@@ -249,23 +212,26 @@ class TriageQueue:
             if sighting.key not in busy_with:
                 work, kin = (
                     self._process(sighting),
-                    _line_of(sighting),
+                    line_of(sighting),
                 )
                 lead = _DEAR if kin == "random" else _LONGEST_LEAD
                 self._tasks.append(_Task(Stage.SIGHTING, sighting.key, work, sighting, kin=kin, lead=lead))
-        known_kin = set(map(_kin, triage.known.own_signatures()))
+        known_kin = set(map(kin_of, triage.known.own_signatures()))
         findings = triage.known.findings()
         first_of_kin = {task.kin: task for task in self._tasks if task.spent}
         for task in self._tasks:
             if task.sighting and not task.spent:
-                task.handicap = _handicap(task.sighting, known_kin, findings) + self._lost[task.subject]
+                task.handicap = handicap(task.sighting, known_kin, findings) + self._lost[task.subject]
                 if task.handicap > _CHEAP or first_of_kin.setdefault(task.kin, task) is not task:
                     triage.pending.mark_as_patient(task.sighting)
         store, probed, unasked = triage.store, triage.probed, []
         for finding in filter(self._may_run, triage.known.findings()):
             may_improve = not finding.minimized and finding.heap_check == probed.options.heap_check
             if finding.id in busy_with or (
-                may_improve and self._begin(Stage.IMPROVING, finding.id, partial(self._improve, finding))
+                may_improve
+                and self._begin(
+                    Stage.IMPROVING, finding.id, partial(self._improve, finding), _head_start(finding)
+                )
             ):
                 continue
             if finding.native is None:

@@ -1,0 +1,55 @@
+"""What can be guessed of a sighting before it is run: which others it goes with, and how long it will take."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from functools import lru_cache
+
+from clfuzz.findings.record import Finding, Sighting
+from clfuzz.findings.signature import coarse, identity
+from clfuzz.kernels.ir.needs import RANDOM_KERNEL
+from clfuzz.program import text
+from clfuzz.triage.sighting import slow_sort
+
+
+def kin_of(signature: str) -> str:
+    """A signature, less what is chance: what looked at the wrong bytes, and where a wild pointer led."""
+    kind, *parts = signature.split(" | ")
+    if kind == "wrong-data":
+        return " | ".join((kind, *parts[:2]))
+    if kind == "hang":  # they are slow, and few drivers have two ways to hang
+        return kind
+    return f"crash | {parts[-1]}" if kind == "crash" and parts else signature
+
+
+def line_of(sighting: Sighting) -> str:
+    """A bug in launching shows with every kernel of the library, so those sightings stand in one line."""
+    return slow_sort(sighting) or kin_of(sighting.signature).partition("launch/")[0]
+
+
+@lru_cache(maxsize=1024)
+def _traits(program: str) -> frozenset[str]:
+    with suppress(text.ProgramError):
+        return coarse(identity(text.parse(program).ops))[1]
+    return frozenset()
+
+
+def _likeness(sighting: Sighting, findings: Sequence[Finding]) -> float:
+    """The largest share that its random kernel has of what a known finding of its kind needs."""
+    has = _traits(sighting.program)
+    alike = (
+        each
+        for each in findings
+        if each.kind == sighting.failure.kind and RANDOM_KERNEL in each.identity.traits
+    )
+    needs = (coarse(each.identity)[1] - {RANDOM_KERNEL} for each in alike)
+    return max((len(each & has) / len(each) for each in needs if each), default=0)
+
+
+def handicap(sighting: Sighting, known_kin: Collection[str], findings: Sequence[Finding]) -> float:
+    """About how many seconds longer than others it will take, or how much less it is likely to be new."""
+    is_slow = bool(sighting.variant) or "launch" in sighting.signature or sighting.failure.kind == "leak"
+    is_familiar = kin_of(sighting.signature) in known_kin and not slow_sort(sighting)
+    of_kernel = 0.0
+    if slow_sort(sighting) == "random":
+        of_kernel = min(len(sighting.program) / 3000, 3) + 4 * _likeness(sighting, findings) ** 2
+    return 0.5 * is_slow + of_kernel + 2.5 * is_familiar + 4 * sighting.on_the_way + sighting.seen_at_s * 1e-7
