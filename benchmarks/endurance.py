@@ -42,6 +42,13 @@ def _holdings(out: Path) -> tuple[set[str], dict[str, float]]:
     return things, counts
 
 
+def _was_joined(thing: str, out: Path) -> bool:
+    """Triage has made its finding part of another, under which its id still opens."""
+    finding_id = Path(thing).parent.name or thing
+    shown = subprocess.run([*campaigns.COMMAND, "show", finding_id, "--out", out], capture_output=True)
+    return shown.returncode == 0 and not (out / "crashes" / finding_id).exists()
+
+
 def _is_alive(pid: int) -> bool:
     try:
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
@@ -112,6 +119,7 @@ def kills(out: Path, minutes: float) -> None:
             lost = sorted(things - now_things) + [
                 key for key in counts if now_counts.get(key, -1) < counts[key]
             ]
+            lost = [each for each in lost if not _was_joined(each, out)]
             things, counts = now_things, now_counts
             said += f"; {len(things)} files, {counts['programs']} programs; lost: {lost or 'nothing'}"
             said += f"; orphans: {sum(map(_is_alive, family))}"
