@@ -161,3 +161,9 @@ def test_without_its_threads_and_contexts_a_program_keeps_its_other_lines():
     assert text.show(ops).count("\n  ") == 3
     case = salvage([op for op in ops if op.keyword not in ("thread", "context")], DEVICE)
     assert [op.keyword for op in case.ops] == ["buffer", "finish", "read"]
+
+
+def test_the_worker_s_own_threads_leak_nothing(driver):
+    body = "thread; b = buffer size=513 data=1; m = map b flags=WRITE; store m; unmap m; read b; query b MEM_CONTEXT"
+    with Runner(driver(), Options()) as runner:
+        assert runner.run(simulate(parsed(f"repeat 400 leaks=yes; {body}; end"), runner.limits())).passed

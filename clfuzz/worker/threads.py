@@ -10,6 +10,8 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
+import numpy as np
+
 from clfuzz.api import constants as cl
 from clfuzz.api.data import POISON, seeded
 from clfuzz.api.steps import Allocate, Build, Call, Check, CheckPointer, Free, Load, Pause, Put, Step, Store
@@ -79,6 +81,12 @@ class Threads:
 
     def run(self, progress: int) -> tuple[int, int] | None:
         """Returns a step that was refused, and its code. `progress` is the address of the present step's number."""
+        try:
+            return self._run(progress)
+        finally:
+            self._afterwards.clear()  # they refer to this object, and a worker never collects cycles
+
+    def _run(self, progress: int) -> tuple[int, int] | None:
         threads = (_NativeThread * len(self._threads))(*(_NativeThread(each.next) for each in self._threads))
         has_run = _library().run_threads(len(threads), threads, ctypes.c_void_p(progress))
         self._caller.forget_arguments()
@@ -102,7 +110,7 @@ class Threads:
         return memory
 
     def _new_memory(self, size: int) -> int:
-        return ctypes.addressof(self._keep(ctypes.create_string_buffer(size)))
+        return int(self._keep(np.empty(size, np.uint8)).ctypes.data)
 
     def _name(self, name: str, address: int) -> None:
         """Its value will be at that address."""
