@@ -9,6 +9,7 @@ from clfuzz.findings.failure import Failure
 from clfuzz.findings.signature import culprit
 from clfuzz.minimize.numbers import largest_size, scaled_to
 from clfuzz.ops.base import Command, Op
+from clfuzz.ops.devices import Setting
 from clfuzz.ops.launch import Launch
 from clfuzz.ops.repeat import Repeat
 from clfuzz.program.repeat import body_of, repeated
@@ -107,6 +108,9 @@ def _after_history(trial: Trial, bisection: Bisection, most: int, *, with_kernel
 
 def confirm(trial: Trial, ops: Sequence[Op], earlier: Sequence[bytes]) -> Found:
     """The program alone; then repeated, for races; then after the programs that ran before it."""
+    plain = [op for op in ops if not isinstance(op, Setting)]
+    if len(plain) < len(ops) and (unset := salvage(plain, trial.limits)) and trial.again(unset):
+        ops = unset.ops  # most bugs need no setting, and each choice of them has its own kernels to compile
     if largest_size(ops) >= MIB - 1 and (small := trial.case(scaled_to(ops, _SMALL))):
         trial.needs_size = not trial.again(small)
         ops = ops if trial.needs_size else small.ops
