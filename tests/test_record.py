@@ -178,6 +178,11 @@ def test_report_4(judged, built, planted):
     assert (verdict.result, verdict.where) == ("driver-fault", line_of("report_4", "here"))
 
 
+def test_one_wrong_launch_is_found_among_many_that_round(judged, built, planted):
+    verdict = judged([built("damping")], planted("struct-arg", over="intel").target)
+    assert (verdict.result, verdict.where) == ("driver-fault", line_of("damping", "here")), verdict
+
+
 def test_report_5(judged, built, planted):
     verdict = judged([built("report_5")], seed_with(planted, "deferred-allocation", 70 << 20).target)
     assert verdict.result == "pass" and "nobody's bug" in " ".join(verdict.remarks)

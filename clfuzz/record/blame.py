@@ -73,7 +73,8 @@ def guilt_in(follower: Follower, call: Call, refusal: Refusal, *, is_alone: bool
             (rejection.fault, *follower.state.oracle.other_faults), key=lambda each: each.rule != BOUNDS
         )
         problem = "\nAlso, ".join(in_kernel(fault, follower.origins) for fault in faults)
-        return Guilt(call.site, f"in the kernel {kernel.name}, {problem}", faults[0].rule)
+        lead = "the kernel" if problem.startswith(f"{kernel.name} ") else f"in the kernel {kernel.name},"
+        return Guilt(call.site, f"{lead} {problem}", faults[0].rule)
     if not isinstance(rejection, Undefined) or not rejection.rule or isinstance(rejection, Unawaited):
         return None
     if isinstance(rejection, Unordered):

@@ -124,7 +124,7 @@ class TraceOracle(Oracle):
             raise
         finally:
             self._seconds[account] += time.monotonic() - began
-        self.launches["examined"] += 1
+        self.launches["examined"] += not record.is_declined
         for reference in examination.outvoted:
             self._glances.distrust(kernel, reference)
         if examination.unchecked:

@@ -5,7 +5,8 @@ Nothing here blames anybody. What is cut out stands by itself, and is judged as 
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from functools import partial
+from itertools import chain, islice, takewhile
 
 from msgspec import Struct, structs
 
@@ -33,7 +34,7 @@ from clfuzz.targets.probes import ProbedTarget
 
 _HEAVY = MIB  # bytes of data; with more, a cut is first tried without the application's own
 _NEAR, _ALL, _FEW = 64, 1 << 20, 8  # entries
-_MOST_ALONE = 32  # launches
+_MOST_ALONE = 1000  # launches
 _PATIENCE = 12  # times the timeout, for one suspicion
 _HANG_GUESS = 3  # seconds; a hearing then takes the whole timeout
 _HEARINGS = 3  # of one cut, since a race need not show each time
@@ -66,25 +67,36 @@ class Pursuit:
     ) -> None:
         self._follower, self._runner, self._probed, self._panel = follower, runner, probed, panel
         self._progress = progress
-        self._tried_alone = set[tuple[str, object]]()
+        self._tried_alone: dict[str, int] = {}  # up to which entry, by the root
         self.compared = 0  # bytes, in cuts that passed
         self.skipped = 0  # cuts that could not be run to their end
 
     def _backwards(self) -> Iterator[Entry]:
         return reversed(self._follower.history.entries)
 
-    def _alone(self, roots: Iterable[str]) -> Iterator[Window]:
-        """Each launch behind these roots by itself, which leaves no room for errors that add up."""
-        entries = islice(cutting.related(self._backwards(), roots), 64 * _MOST_ALONE)
-        launches = {
-            (op.kernel, op.geometry()): entry
-            for entry in entries
+    def _alone(self, root: str) -> Result | None:
+        """Each launch behind these bytes by itself, which leaves no room for errors that add up."""
+        entries = takewhile(lambda entry: entry.index >= self._tried_alone.get(root, 0), self._backwards())
+        launches = (
+            (op.kernel, entry)
+            for entry in cutting.related(entries, [root])
             for op in entry.ops
             if isinstance(op, Launch)
-        }
-        for key in [key for key in launches if key not in self._tried_alone][:_MOST_ALONE][::-1]:
-            self._tried_alone.add(key)
-            yield [launches[key]]
+        )
+        doubts, deadline = dict[str, Result](), self._deadline()
+        for kernel, entry in list(islice(launches, _MOST_ALONE))[::-1]:
+            if kernel in doubts or time.monotonic() > deadline:
+                continue
+            cut = cutting.cut(self._follower, [entry], reading=True)
+            if failing := self._tried([entry], cut, compares=True, fresh=False):
+                doubts[kernel] = result = self._heard_lighter(failing) or self._heard(failing, tries=1)
+                if result.verdict.result == "driver-fault":
+                    return result
+        self._tried_alone[root] = self._follower.history.count
+        return next((result for result in doubts.values() if result.verdict.result != "pass"), None)
+
+    def _deadline(self) -> float:
+        return time.monotonic() + _PATIENCE * self._probed.options.timeout
 
     def wrong_bytes(self, root: str, *, is_certain: bool) -> Result | None:
         """Where a snapshot is not enough, the fault may need history: of these bytes, or of any."""
@@ -94,11 +106,12 @@ class Pursuit:
             cutting.windows(cutting.related(self._backwards(), [root]), 4 * _NEAR, _ALL),
             cutting.windows(self._backwards(), 16 * _NEAR, _ALL),
         )
-        return (
-            self._first(near, compares=True)
-            or self._first(self._alone([root]), compares=True, reading=True)
-            or self._first(far if is_certain else (), compares=True)
-        )
+        results = []
+        for search in (partial(self._first, near, compares=True), partial(self._alone, root)):
+            results.append(result := search())
+            if result and result.verdict.result != "no-verdict":
+                return result
+        return next(filter(None, results), None) or self._first(far if is_certain else (), compares=True)
 
     def bad_end(self, *, is_abrupt: bool) -> Result | None:
         """For an application that has died; or that has given up, which is a weaker sign."""
@@ -129,7 +142,7 @@ class Pursuit:
         return self._heard(_Failing([entry], Cut(list(entry.ops), is_exact=True), None))
 
     def _first(self, windows: Iterable[Window], *, compares: bool, reading: bool = False) -> Result | None:
-        deadline = time.monotonic() + _PATIENCE * self._probed.options.timeout
+        deadline = self._deadline()
         for window in filter(None, windows):
             if failing := self._failing(window, compares=compares, reading=reading):
                 narrow = self._narrowed(failing, compares=compares)
@@ -160,11 +173,11 @@ class Pursuit:
         return failing
 
     def _failing(self, window: Window, *, compares: bool, reading: bool) -> _Failing | None:
-        self._progress(f"replaying calls {window[0].site.number} to {window[-1].site.number}")
         return self._tried(window, cutting.cut(self._follower, window, reading=reading), compares=compares)
 
-    def _tried(self, window: Window, cut: Cut, *, compares: bool) -> _Failing | None:
+    def _tried(self, window: Window, cut: Cut, *, compares: bool, fresh: bool = True) -> _Failing | None:
         """Unless it `compares`, no reference is run, and what kernels compute is not known."""
+        self._progress(f"replaying calls {window[0].site.number} to {window[-1].site.number}")
         probed = self._probed
         if not (case := salvage(cut.ops, probed.limits, lenient=True)):
             return None
@@ -177,7 +190,8 @@ class Pursuit:
         except Rejected as rejection:
             self.skipped += not isinstance(rejection, Faulty)
             return _Failing(window, cut, None) if isinstance(rejection, Faulty) and cut.is_exact else None
-        self._runner.restart()
+        if fresh:
+            self._runner.restart()
         outcome = self._runner.run(case, min(probed.options.timeout, _HANG_GUESS))
         if comparison and outcome.passed:
             self.compared += comparison.compared
