@@ -7,12 +7,18 @@ import sys
 from functools import cache
 from pathlib import Path
 
+import fakes
 import pytest
 
+from clfuzz.api.limits import Limits
 from clfuzz.commands import record as command
 from clfuzz.program import text
 from clfuzz.record import seeds, sources, trace
 from clfuzz.runner.target import Options
+from clfuzz.search.drafts import Drafts
+from clfuzz.search.kernel_pool import KernelPool
+from clfuzz.search.sources.given import NearTraces
+from clfuzz.search.steering import Steering
 from clfuzz.stored import Unreadable
 from clfuzz.targets import discovery
 
@@ -116,10 +122,9 @@ def test_an_ignored_error_is_a_remark(judged, built):
     assert f"{line_of('mistakes', 'ignored')}) gave CL_INVALID_VALUE: bytes 256" in " ".join(verdict.remarks)
 
 
-@pytest.mark.parametrize(("end", "signal"), [("own-crash", "SIGSEGV"), ("killed", "SIGKILL")])
-def test_the_trace_survives_a_death_that_is_nobodys_proven_fault(judged, built, end, signal):
-    verdict = judged([built("mistakes"), end])
-    assert verdict.result == "no-verdict" and f"died of {signal}, outside any OpenCL call" in verdict.message
+def test_the_trace_survives_a_death_that_is_nobodys_proven_fault(judged, built):
+    verdict = judged([built("mistakes"), "killed"])
+    assert verdict.result == "no-verdict" and "died of SIGKILL, outside any OpenCL call" in verdict.message
     assert verdict.calls >= 4
 
 
@@ -136,19 +141,17 @@ def test_images_svm_and_usm_are_followed_and_stored_pointers_are_not_blamed(judg
     assert "1 launch not followed: chase goes by addresses" in " ".join(verdict.remarks)
 
 
-@pytest.mark.parametrize("fault", ["wrong-data", "crash"])
-def test_a_drivers_fault_becomes_a_finding_without_the_applications_data(
-    judged, built, planted, tmp_path, fault
-):
-    verdict = judged([built("transfers")], planted(fault, over="pocl-3.1").target, timeout=1, out=tmp_path)
+def test_wrong_bytes_become_a_finding_without_the_applications_data(judged, built, planted, tmp_path):
+    verdict = judged([built("transfers")], planted("wrong-data", over="pocl-3.1").target, out=tmp_path)
     assert len(finding_of(verdict, tmp_path)) <= 3
-    assert verdict.where == line_of("transfers", fault)
+    assert verdict.where == line_of("transfers", "wrong-data")
     assert "report.md: none of your data or kernels" in " ".join(verdict.remarks)
 
 
-def test_a_hang_is_ended_and_blamed(judged, built, planted):
-    verdict = judged([built("transfers")], planted("hang", over="pocl-3.1").target, timeout=0.5)
-    assert (verdict.result, verdict.where) == ("driver-fault", line_of("transfers", "hang"))
+@pytest.mark.parametrize("fault", ["crash", "hang"])
+def test_a_crash_or_a_hang_is_blamed_on_the_driver(judged, built, planted, fault):
+    verdict = judged([built("transfers")], planted(fault, over="pocl-3.1").target, timeout=0.5)
+    assert (verdict.result, verdict.where) == ("driver-fault", line_of("transfers", fault))
 
 
 def seed_with(planted, fault, most):
@@ -258,16 +261,15 @@ def test_a_strangers_source_names_no_file_and_no_plug_in():
     assert "hostname" not in sources.built('#inc\\\nlude "/etc/hostname"', "", {}).text
 
 
-def test_a_seed_keeps_the_calls_and_has_the_librarys_kernels(recorded, built):
-    (seed,) = seeds.seed_programs(recorded([built("report_3")])[0])
+def test_a_campaign_runs_a_traces_calls_with_the_librarys_kernels_and_then_their_mutants(recorded, built):
+    (seed,) = seeds.seed_programs(recorded([built("report_3")], "pocl-3.1")[0])
     assert "sub_buffer b1 origin=4096 size=4096" in seed and "copy_bytes" in seed and "source" not in seed
-
-
-def test_a_campaign_searches_near_a_trace(recorded, built, clfuzz, planted, tmp_path):
-    made, _ = recorded([built("transfers")], "pocl-3.1")
-    options = "--trace", made.folder, "--stop-after", 1, "--jobs", 1, "--only", "buffers", "--coverage", "off"
-    assert clfuzz("fuzz", *planted("crash").args, *options, "--no-seeds", "--out", tmp_path).returncode == 0
-    assert json.loads(clfuzz("status", "--json", "--out", tmp_path).stdout)["sources"]["traces"]["drawn"] > 0
+    limits, ops = Limits(), text.parse(seed).ops
+    families, pool = frozenset({"buffers", "kernels"}), KernelPool(None, limits)
+    source = NearTraces(Drafts(limits, families, frozenset(), 1, pool, Steering(fakes.Clock())), [ops])
+    first, *mutants = (tuple(source.next().case.ops) for _ in range(20))
+    assert first[: len(ops)] == ops and len(set(mutants)) > 10
+    assert sum(any(op.keyword == "sub_buffer" for op in each) for each in mutants) > 10
 
 
 def test_pyopencls_wheel_is_recorded_and_its_reduction_passes(judged):

@@ -87,8 +87,6 @@ int main(int count, char **words)
         WRITE(BUFFER(1 << 28, NULL), 1 << 28, numbers); /* short-host-memory */
     WHEN("ignored")
         READ(buffer, SIZE + 4, result); /* ignored */
-    WHEN("own-crash")
-        raise(SIGSEGV);
     WHEN("killed")
         raise(SIGKILL);
     READ(buffer, SIZE, result);

@@ -1,4 +1,4 @@
-# on oclgrind, exit 0: nothing saturates in 1 * -1 + 0, and this release of Oclgrind knows it
+# on oclgrind, exit 1: nothing saturates in 1 * -1 + 0, but this release of Oclgrind gives the least long
 # after: https://github.com/jrprice/Oclgrind/issues/117
 clfuzz 1
 k = kernel source="""
