@@ -265,7 +265,7 @@ def test_a_campaign_runs_a_traces_calls_with_the_librarys_kernels_and_then_their
     (seed,) = seeds.seed_programs(recorded([built("report_3")], "pocl-3.1")[0])
     assert "sub_buffer b1 origin=4096 size=4096" in seed and "copy_bytes" in seed and "source" not in seed
     limits, ops = Limits(), text.parse(seed).ops
-    families, pool = frozenset({"buffers", "kernels"}), KernelPool(None, limits)
+    families, pool = frozenset({"buffers", "kernels"}), KernelPool(fakes.Runner(fakes.Clock()), limits)
     source = NearTraces(Drafts(limits, families, frozenset(), 1, pool, Steering(fakes.Clock())), [ops])
     first, *mutants = (tuple(source.next().case.ops) for _ in range(20))
     assert first[: len(ops)] == ops and len(set(mutants)) > 10
