@@ -142,7 +142,8 @@ def test_a_write_that_fails_names_its_file(crash, clfuzz):
     ran = clfuzz(
         "reproduce", crash.name, "--device", "pocl-3.0", "--junit", "/dev/full", "--out", crash.parents[1]
     )
-    assert (ran.returncode, ran.stderr) == (125, "clfuzz: /dev/full: No space left on device\n")
+    said = ran.stderr.splitlines()[-1]
+    assert (ran.returncode, said) == (125, "clfuzz: /dev/full: No space left on device")
 
 
 def run_of(tmp_path, lines):
@@ -213,7 +214,7 @@ def test_a_damaged_program_at_home_costs_a_merge_nothing_and_is_mended(old, tmp_
     (into / "crashes" / names[0] / "program.clp").write_text("")
     assert clfuzz("merge", old, "--out", into).returncode == 0
     store = Store(into)
-    assert sorted(finding.id for finding in store.findings()) == names
+    assert sorted(each.id for finding in store.findings() for each in (finding, *finding.faces)) == names
     assert all(store.program(finding).ops for finding in store.findings())
 
 

@@ -170,11 +170,15 @@ def test_an_invalid_call_that_is_let_through_is_found(hunt_among_others):
 
 def test_legally_deferred_allocation_failures_are_no_finding(clfuzz, planted, tmp_path):
     driver = planted("deferred-allocation", seed=SEED, over="intel")
-    flags = ("--only", "large", "--skip", "kernels", "--time", "8s", "--no-seeds", "--out", tmp_path)
-    assert clfuzz("fuzz", *driver.args, *flags, timeout=300).returncode == 0
+    with Campaign(tmp_path, *driver.args, "--only", "large", "--skip", "kernels", "--no-seeds") as campaign:
+        published = tmp_path / "corpus/campaign/status.json"
+        campaign.wait_for(
+            lambda: published.exists() and json.loads(published.read_text())["inconclusive"], "a refusal"
+        )
+        assert campaign.stop() == 0
     status = json.loads(clfuzz("status", "--json", "--out", tmp_path).stdout)
     assert status["inconclusive"] > 0
-    assert status["findings"] == 0
+    assert status["findings"] == status["awaiting_triage"] == 0
 
 
 def test_calls_from_threads_overlap_and_the_race_shrinks_to_two_of_them(hunt):

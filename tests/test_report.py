@@ -8,6 +8,7 @@ import sys
 from html.parser import HTMLParser
 
 import pytest
+from test_campaign_support import Campaign
 
 from clfuzz.campaign.settings import Folder
 from clfuzz.campaign.status import Status, extend_timeline, read_status, write_status
@@ -164,9 +165,12 @@ def test_thousands_of_functions_are_folded_with_the_largest_unreached_first():
 
 def test_a_real_campaign_shows_what_it_never_reached(tmp_path):
     clfuzz = [sys.executable, "-m", "clfuzz"]
-    fuzz = ["fuzz", "--only", "buffers", "--skip", "kernels", "--no-seeds", "--time", "3s", "--jobs", "1"]
-    for command in (fuzz, ["report"]):
-        subprocess.run([*clfuzz, *command], cwd=tmp_path, check=True, capture_output=True)
+    with Campaign(
+        tmp_path, "--only", "buffers", "--skip", "kernels", "--no-seeds", "--jobs", "1"
+    ) as campaign:
+        campaign.wait_for(lambda: list(tmp_path.glob("corpus/targets/*/programs/*.clp"))[20:], "a corpus")
+        assert campaign.stop() == 0
+    subprocess.run([*clfuzz, "report"], cwd=tmp_path, check=True, capture_output=True)
     source = (tmp_path / "report.html").read_text()
     never, _, reached = source.partition("<summary>Never reached")[2].partition("<summary>Partly reached")
     assert "clCreateBuffer<" in reached

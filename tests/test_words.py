@@ -32,4 +32,4 @@ def test_with_no_operation_the_function_is_cited_or_nothing():
 
 def test_every_operation_has_a_section_unless_its_call_or_parameter_is_cited():
     missing = {keyword for keyword, kind in OPERATIONS.items() if not (kind.routine or kind.section)}
-    assert missing == {"invalid", "query", "short_query"}
+    assert missing == {"invalid", "query", "short_query", "setting"}

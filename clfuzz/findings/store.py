@@ -98,7 +98,8 @@ class Store:
             try:
                 found.append(read_finding(path))
             except StoreError as error:
-                self._warn(f"{error}; it is left as it is")
+                if path.exists():  # or triage has just made it part of another
+                    self._warn(f"{error}; it is left as it is")
         return found
 
     def findings(self) -> list[Finding]:

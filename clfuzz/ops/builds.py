@@ -232,7 +232,7 @@ class IlProgram(Op, frozen=True):
         draft.add(
             cls(
                 name,
-                *(choices.edgy(0, (1 << 8 * size) - 1) if choices.below(2) else None for size in spirv.SIZES),
+                *(choices.edgy(0, (1 << 8 * size) - 1) if choices.below(4) else None for size in spirv.SIZES),
             )
         )
         _draw_life(draft, name, can_rebuild=True)
