@@ -214,7 +214,10 @@ def test_a_damaged_program_at_home_costs_a_merge_nothing_and_is_mended(old, tmp_
     (into / "crashes" / names[0] / "program.clp").write_text("")
     assert clfuzz("merge", old, "--out", into).returncode == 0
     store = Store(into)
-    assert sorted(each.id for finding in store.findings() for each in (finding, *finding.faces)) == names
+    assert (
+        sorted(each.id for finding in store.findings() for each in (finding, *finding.faces) if each.id)
+        == names
+    )
     assert all(store.program(finding).ops for finding in store.findings())
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from clfuzz import files
 from clfuzz.campaign.session import exclusive
@@ -153,7 +153,8 @@ def _merge_finding(
         twin.finding, was_regression = kept, kept.state == "regression"
         for label, seen in finding.drivers.items():
             _join_seen(kept.drivers.setdefault(label, seen), seen)
-        shown = [faces.face_of(finding, ops), *finding.faces]
+        face_id = finding.id if finding.id != kept.id else ""
+        shown = [structs.replace(faces.face_of(finding, ops), id=face_id), *finding.faces]
         is_better = finding.driver == kept.driver and _quality(finding) > _quality(kept)
         if finding.kind == kept.kind and (not twin.ops or is_better):
             shown += [faces.face_of(kept, twin.ops)] * bool(twin.ops and kept.minimized)
