@@ -16,7 +16,7 @@ from clfuzz.kernels.library import PLAIN
 from clfuzz.model.errors import Rejected
 from clfuzz.model.objects import KernelObject
 from clfuzz.ops.draw_launch import launch_with_new_arguments
-from clfuzz.ops.invalid_rules import RULES
+from clfuzz.ops.invalid_objects import RULES
 from clfuzz.ops.programs import Kernel
 from clfuzz.program import text
 from clfuzz.program.simulate import simulate
@@ -38,6 +38,7 @@ SCENES = (
     "a = kernel add",
     "a = kernel add; b = buffer size=64 data=1; set_args a b,1",
     "marker event=a",
+    "a = sampler",
 )
 # No installed driver checks these, though the specification's lists of errors name them.
 CHECKED_BY_NONE = {"sub_wraps", "write_image_wraps", "fill_image_wraps", "svm_map_flags"}

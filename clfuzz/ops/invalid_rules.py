@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from clfuzz.api import constants as cl
-from clfuzz.api.steps import CONTEXT, Pointer
+from clfuzz.api.steps import CONTEXT, QUEUE, Pointer
 from clfuzz.kernels.library import LIBRARY
 from clfuzz.model.objects import (
     BufferObject,
@@ -20,7 +20,7 @@ from clfuzz.model.objects import (
 from clfuzz.ops.fields import MAX_NUMBER
 
 SPARE, SPARE_SIZE = "spare.buffer", 256  # a plain buffer, made for the calls that name it
-_UNKNOWN = 1 << 30  # as a flag or a constant
+UNKNOWN = 1 << 30  # as a flag or a constant
 _PLAIN_FORMAT = cl.GROUPS["order"]["RGBA"], cl.GROUPS["channel"]["UNSIGNED_INT8"]
 _ZERO, _ONE = (0, 0, 0), (1, 1, 1)
 _REGION = cl.GROUPS["create"]["BUFFER_CREATE_TYPE_REGION"]
@@ -64,9 +64,11 @@ class Rule(Struct, frozen=True):
     function: str
     args: Callable[[Scene], tuple[Any, ...]]  # for a command, those between the queue and the wait list
     when: Callable[[Any], object]
+    queue: str = QUEUE
+    waits: tuple[str | int, ...] = ()
 
 
-def _any(item: Any) -> bool:
+def always(item: Any) -> bool:
     return True
 
 
@@ -78,7 +80,7 @@ def _whole(buffer: BufferObject) -> bool:
     return not buffer.is_part
 
 
-def _rules(kind: type[Object], code: str, when: Callable[[Any], object], **calls: Any) -> dict[str, Rule]:
+def rules(kind: type[Object], code: str, when: Callable[[Any], object], **calls: Any) -> dict[str, Rule]:
     return {name: Rule(kind, code, f"cl{function}", args, when) for name, (function, args) in calls.items()}
 
 
@@ -118,8 +120,8 @@ def _is_set_up(kernel: KernelObject) -> bool:
 
 
 # fmt: off
-RULES: dict[str, Rule] = {
-    **_rules(
+MEMORY_RULES: dict[str, Rule] = {
+    **rules(
         BufferObject, "INVALID_VALUE", _open,
         read_past_end=("EnqueueReadBuffer", lambda s: (s.name, True, 0, s.size + s.by, s.host)),
         read_wraps=("EnqueueReadBuffer", lambda s: (s.name, True, *s.wrapping, s.host)),
@@ -137,7 +139,7 @@ RULES: dict[str, Rule] = {
         write_rect_past_end=("EnqueueWriteBufferRect", lambda s: _rect(s, (1, 2, 1), s.size - 1 + s.by)),
         write_rect_wraps=("EnqueueWriteBufferRect", lambda s: _rect(s, (s.by, 1, 1), x=s.wrapping[0])),
     ),
-    **_rules(
+    **rules(
         BufferObject, "INVALID_VALUE", lambda buffer: _open(buffer) and buffer.size >= 256,
         rect_row_pitch=("EnqueueReadBufferRect", lambda s: _rect(s, (8, 2, 1), 7)),
         rect_slice_pitch=("EnqueueWriteBufferRect", lambda s: _rect(s, (4, 2, 2), 4, 4)),
@@ -152,26 +154,26 @@ RULES: dict[str, Rule] = {
         fill_partial=("EnqueueFillBuffer", lambda s: (s.name, b"\1\2", 2, 0, 3)),
         migrate_flags=("EnqueueMigrateMemObjects", lambda s: (1, (s.name,), 1 << 30)),
     ),
-    **_rules(
+    **rules(
         BufferObject, "MEM_COPY_OVERLAP", lambda buffer: buffer.size >= 64,
         copy_overlaps=("EnqueueCopyBuffer", lambda s: (s.name, s.name, 0, 7, 8)),
         copy_rect_overlaps=(
             "EnqueueCopyBufferRect", lambda s: (s.name, s.name, _ZERO, (3, 1, 0), (4, 2, 1), 8, 0, 8, 0)
         ),
     ),
-    **_rules(
+    **rules(
         BufferObject, "INVALID_OPERATION", lambda buffer: not buffer.host_reads,
         read_forbidden=("EnqueueReadBuffer", lambda s: (s.name, True, 0, 1, s.host)),
         read_rect_forbidden=("EnqueueReadBufferRect", lambda s: _rect(s, _ONE)),
         read_map_forbidden=("EnqueueMapBuffer", lambda s: (s.name, True, cl.MAP_READ, 0, 1)),
     ),
-    **_rules(
+    **rules(
         BufferObject, "INVALID_OPERATION", lambda buffer: not buffer.host_writes,
         write_forbidden=("EnqueueWriteBuffer", lambda s: (s.name, True, 0, 1, s.host)),
         write_rect_forbidden=("EnqueueWriteBufferRect", lambda s: _rect(s, _ONE)),
         write_map_forbidden=("EnqueueMapBuffer", lambda s: (s.name, True, cl.MAP_WRITE, 0, 1)),
     ),
-    **_rules(
+    **rules(
         BufferObject, "INVALID_VALUE", _whole,
         sub_past_end=("CreateSubBuffer", lambda s: _sub(s, size=s.size + s.by)),
         sub_wraps=("CreateSubBuffer", lambda s: _sub(s, origin=MAX_NUMBER + 1 - s.align, size=s.align)),
@@ -184,31 +186,31 @@ RULES: dict[str, Rule] = {
             "CreateBuffer", lambda s: (CONTEXT, cl.USE_HOST_PTR | cl.COPY_HOST_PTR, 1, s.host)
         ),
     ),
-    **_rules(
+    **rules(
         BufferObject, "INVALID_VALUE",
         lambda buffer: _whole(buffer) and buffer.flags & (cl.READ_ONLY | cl.WRITE_ONLY),
         sub_wider_access=("CreateSubBuffer", lambda s: _sub(s, cl.READ_WRITE)),
     ),
-    **_rules(
+    **rules(
         BufferObject, "INVALID_BUFFER_SIZE", _whole,
         sub_empty=("CreateSubBuffer", lambda s: _sub(s, size=0)),
         create_empty=("CreateBuffer", lambda s: (CONTEXT, 0, 0, None)),
         create_huge=("CreateBuffer", lambda s: (CONTEXT, 0, s.wrapping[0], None)),
     ),
-    **_rules(
-        BufferObject, "INVALID_HOST_PTR", _any,
+    **rules(
+        BufferObject, "INVALID_HOST_PTR", always,
         create_without_pointer=("CreateBuffer", lambda s: (CONTEXT, cl.COPY_HOST_PTR, 1, None)),
         create_stray_pointer=("CreateBuffer", lambda s: (CONTEXT, 0, 1, s.host)),
     ),
-    **_rules(
+    **rules(
         BufferObject, "MISALIGNED_SUB_BUFFER_OFFSET", lambda buffer: _whole(buffer) and buffer.size > 1,
         sub_misaligned=("CreateSubBuffer", lambda s: _sub(s, origin=1)),
     ),
-    **_rules(
+    **rules(
         BufferObject, "INVALID_MEM_OBJECT", lambda buffer: buffer.is_part,
         sub_nested=("CreateSubBuffer", _sub),
     ),
-    **_rules(
+    **rules(
         ImageObject, "INVALID_VALUE", _open,
         read_image_past_end=("EnqueueReadImage", lambda s: (s.name, True, s.beyond, _ONE, 0, 0, s.host)),
         write_image_past_end=("EnqueueWriteImage", lambda s: (s.name, True, s.beyond, _ONE, 0, 0, s.host)),
@@ -219,15 +221,15 @@ RULES: dict[str, Rule] = {
         copy_image_past_end=("EnqueueCopyImage", lambda s: (s.name, s.name, _ZERO, s.beyond, _ONE)),
         map_image_past_end=("EnqueueMapImage", lambda s: _map_pixel(s, origin=s.beyond)),
     ),
-    **_rules(
-        ImageObject, "MEM_COPY_OVERLAP", _any,
+    **rules(
+        ImageObject, "MEM_COPY_OVERLAP", always,
         copy_image_overlaps=("EnqueueCopyImage", lambda s: (s.name, s.name, _ZERO, _ZERO, _ONE)),
     ),
-    **_rules(
+    **rules(
         ImageObject, "INVALID_OPERATION", lambda image: not image.host_reads,
         read_image_forbidden=("EnqueueReadImage", lambda s: (s.name, True, _ZERO, _ONE, 0, 0, s.host)),
     ),
-    **_rules(
+    **rules(
         BufferObject, "INVALID_VALUE", lambda buffer: _open(buffer) and buffer.size >= 256,
         rect_host_row_pitch=("EnqueueReadBufferRect", lambda s: (*_rect(s, (8, 2, 1))[:7], 7, 0, s.host)),
         rect_host_slice_pitch=("EnqueueWriteBufferRect", lambda s: (*_rect(s, (4, 2, 2))[:7], 4, 4, s.host)),
@@ -250,22 +252,22 @@ RULES: dict[str, Rule] = {
         migrate_nothing=("EnqueueMigrateMemObjects", lambda s: (0, (s.name,), 0)),
         migrate_no_list=("EnqueueMigrateMemObjects", lambda s: (1, (), 0)),
         create_use_and_alloc=("CreateBuffer", lambda s: (CONTEXT, cl.USE_HOST_PTR | cl.ALLOC_HOST_PTR, 1, s.host)),
-        query_unknown=("GetMemObjectInfo", lambda s: (s.name, _UNKNOWN, 8, s.host, None)),
+        query_unknown=("GetMemObjectInfo", lambda s: (s.name, UNKNOWN, 8, s.host, None)),
     ),
-    **_rules(
+    **rules(
         BufferObject, "INVALID_VALUE", _whole,
-        sub_unknown_type=("CreateSubBuffer", lambda s: (s.name, 0, _UNKNOWN, (0, 1))),
+        sub_unknown_type=("CreateSubBuffer", lambda s: (s.name, 0, UNKNOWN, (0, 1))),
         sub_use_host_pointer=("CreateSubBuffer", lambda s: _sub(s, cl.USE_HOST_PTR)),
     ),
-    **_rules(
+    **rules(
         BufferObject, "INVALID_VALUE", lambda buffer: _whole(buffer) and not buffer.host_reads,
         sub_host_reads=("CreateSubBuffer", lambda s: _sub(s, cl.HOST_READ_ONLY)),
     ),
-    **_rules(
+    **rules(
         BufferObject, "INVALID_VALUE", lambda buffer: _whole(buffer) and not buffer.host_writes,
         sub_host_writes=("CreateSubBuffer", lambda s: _sub(s, cl.HOST_WRITE_ONLY)),
     ),
-    **_rules(
+    **rules(
         ImageObject, "INVALID_VALUE", _open,
         read_image_to_null=("EnqueueReadImage", lambda s: (*_pixel(s)[:-1], None)),
         write_image_from_null=("EnqueueWriteImage", lambda s: (*_pixel(s)[:-1], None)),
@@ -282,35 +284,35 @@ RULES: dict[str, Rule] = {
         from_buffer_past_image=("EnqueueCopyBufferToImage", lambda s: (SPARE, s.name, 0, s.beyond, _ONE)),
         from_buffer_past_buffer=("EnqueueCopyBufferToImage", lambda s: (SPARE, s.name, SPARE_SIZE, _ZERO, _ONE)),
         image_access=("CreateImage", lambda s: _image(cl.READ_ONLY | cl.WRITE_ONLY)),
-        image_query_unknown=("GetImageInfo", lambda s: (s.name, _UNKNOWN, 8, s.host, None)),
+        image_query_unknown=("GetImageInfo", lambda s: (s.name, UNKNOWN, 8, s.host, None)),
     ),
-    **_rules(
+    **rules(
         ImageObject, "INVALID_VALUE", _flat,
         read_image_slice_pitch=("EnqueueReadImage", lambda s: _pixel(s, slice_=s.item.format.size)),
     ),
-    **_rules(
+    **rules(
         ImageObject, "INVALID_VALUE", lambda image: _open(image) and image.type == cl.IMAGE3D,
         map_image_no_slice_pitch=("EnqueueMapImage", lambda s: (*_map_pixel(s)[:6], None)),
     ),
-    **_rules(
+    **rules(
         ImageObject, "INVALID_OPERATION", lambda image: not image.host_reads,
         read_map_image_forbidden=("EnqueueMapImage", _map_pixel),
     ),
-    **_rules(
+    **rules(
         ImageObject, "INVALID_OPERATION", lambda image: not image.host_writes,
         write_image_forbidden=("EnqueueWriteImage", _pixel),
         write_map_image_forbidden=("EnqueueMapImage", lambda s: _map_pixel(s, cl.MAP_WRITE)),
     ),
-    **_rules(
-        ImageObject, "INVALID_HOST_PTR", _any,
+    **rules(
+        ImageObject, "INVALID_HOST_PTR", always,
         image_without_pointer=("CreateImage", lambda s: _image(cl.USE_HOST_PTR)),
         image_stray_pointer=("CreateImage", lambda s: _image(host=s.host)),
     ),
-    **_rules(
-        ImageObject, "INVALID_IMAGE_SIZE", _any,
+    **rules(
+        ImageObject, "INVALID_IMAGE_SIZE", always,
         image_huge=("CreateImage", lambda s: _image(width=(1 << 24) + s.by)),
     ),
-    **_rules(
+    **rules(
         ImageObject, "INVALID_MEM_OBJECT", _open,
         read_rect_of_image=("EnqueueReadBufferRect", lambda s: _rect(s, _ONE)),
         write_rect_of_image=("EnqueueWriteBufferRect", lambda s: _rect(s, _ONE)),
@@ -325,7 +327,7 @@ RULES: dict[str, Rule] = {
         map_buffer_as_image=("EnqueueMapImage", lambda s: (SPARE, *_map_pixel(s)[1:])),
         query_buffer_as_image=("GetImageInfo", lambda s: (SPARE, cl.INFO["IMAGE_WIDTH"], 8, s.host, None)),
     ),
-    **_rules(
+    **rules(
         SvmObject, "INVALID_VALUE", lambda svm: svm.size >= 256 and svm.alignment >= 2,
         svm_copy_to_null=("EnqueueSVMMemcpy", lambda s: (True, None, s.pointer, 1)),
         svm_copy_from_null=("EnqueueSVMMemcpy", lambda s: (True, s.pointer, None, 1)),
@@ -342,15 +344,15 @@ RULES: dict[str, Rule] = {
         svm_unmap_null=("EnqueueSVMUnmap", lambda s: (None,)),
         svm_migrate_nothing=("EnqueueSVMMigrateMem", lambda s: (0, (s.name,), None, 0)),
         svm_migrate_past_end=("EnqueueSVMMigrateMem", lambda s: (1, (s.name,), (s.size + s.by,), 0)),
-        svm_migrate_flags=("EnqueueSVMMigrateMem", lambda s: (1, (s.name,), None, _UNKNOWN)),
+        svm_migrate_flags=("EnqueueSVMMigrateMem", lambda s: (1, (s.name,), None, UNKNOWN)),
         svm_free_no_list=("EnqueueSVMFree", lambda s: (1, (), None, None)),
     ),
-    **_rules(
+    **rules(
         SvmObject, "MEM_COPY_OVERLAP", lambda svm: svm.size >= 16,
         svm_copy_overlaps=("EnqueueSVMMemcpy", lambda s: (True, (s.name, 7), s.pointer, 8)),
     ),
     # The wait list of these is NULL, and is said to hold one event.
-    **_rules(
+    **rules(
         BufferObject, "INVALID_EVENT_WAIT_LIST", _open,
         read_waits=("EnqueueReadBuffer", lambda s: (s.name, True, 0, 1, s.host)),
         write_waits=("EnqueueWriteBuffer", lambda s: (s.name, True, 0, 1, s.host)),
@@ -364,7 +366,7 @@ RULES: dict[str, Rule] = {
         marker_waits=("EnqueueMarkerWithWaitList", lambda s: ()),
         barrier_waits=("EnqueueBarrierWithWaitList", lambda s: ()),
     ),
-    **_rules(
+    **rules(
         ImageObject, "INVALID_EVENT_WAIT_LIST", _open,
         read_image_waits=("EnqueueReadImage", _pixel),
         write_image_waits=("EnqueueWriteImage", _pixel),
@@ -372,37 +374,37 @@ RULES: dict[str, Rule] = {
         map_image_waits=("EnqueueMapImage", _map_pixel),
         to_buffer_waits=("EnqueueCopyImageToBuffer", lambda s: (s.name, SPARE, _ZERO, _ONE, 0)),
     ),
-    **_rules(
-        SvmObject, "INVALID_EVENT_WAIT_LIST", _any,
+    **rules(
+        SvmObject, "INVALID_EVENT_WAIT_LIST", always,
         svm_copy_waits=("EnqueueSVMMemcpy", lambda s: (True, s.host, s.pointer, 1)),
         svm_fill_waits=("EnqueueSVMMemFill", lambda s: (s.pointer, b"\1", 1, 1)),
         svm_map_waits=("EnqueueSVMMap", lambda s: (True, cl.MAP_READ, s.pointer, 1)),
         svm_migrate_waits=("EnqueueSVMMigrateMem", lambda s: (1, (s.name,), None, 0)),
     ),
-    **_rules(
+    **rules(
         KernelObject, "INVALID_WORK_DIMENSION", _is_set_up,
         launch_no_dimension=("EnqueueNDRangeKernel", lambda s: (s.name, 0, None, (1,), None)),
     ),
-    **_rules(
+    **rules(
         KernelObject, "INVALID_WORK_GROUP_SIZE", lambda kernel: _is_set_up(kernel) and not kernel.options,
         launch_uneven=("EnqueueNDRangeKernel", lambda s: (s.name, 1, None, (3,), (2,))),
     ),
-    **_rules(
-        KernelObject, "INVALID_ARG_INDEX", _any,
+    **rules(
+        KernelObject, "INVALID_ARG_INDEX", always,
         argument_index=(
             "SetKernelArg", lambda s: (s.name, len(s.item.kernel.params) - 1 + s.by, 4, bytes(4))
         ),
     ),
-    **_rules(
+    **rules(
         KernelObject, "INVALID_ARG_SIZE", lambda kernel: kernel.kernel is LIBRARY["add"],
         argument_size=("SetKernelArg", lambda s: (s.name, 1, 4 + s.by, bytes(4 + s.by))),
         argument_handle_size=("SetKernelArg", lambda s: (s.name, 0, 4, SPARE)),
     ),
-    **_rules(
+    **rules(
         KernelObject, "INVALID_KERNEL_ARGS", lambda k: k.kernel.params and not (k.args or k.declared),
         launch_unset=("EnqueueNDRangeKernel", lambda s: (s.name, 1, None, (1,), None)),
     ),
-    **_rules(
+    **rules(
         EventObject, "INVALID_EVENT", lambda event: event.queue,
         complete_command=("SetUserEventStatus", lambda s: (s.name, cl.COMPLETE)),
     ),
