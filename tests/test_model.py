@@ -101,6 +101,7 @@ def data(seed, size):
         (A + ADD + "write a blocking=no; launch k size=0 event=e; wait e; r = queue; read a queue=r",
          Unordered, "nothing orders"),
         (A + ADD + "finish; invalid argument_size k; launch k", Undefined, "never set"),
+        (A + ADD + "invalid argument_index k; invalid launch_unset k", Unsupported, "the only rule broken"),
         ("p = program add via=link; rebuild p", Unsupported, "cannot come via"),
         # What is too large to follow.
         (A + "read_rect a region=4,2 slice_pitch=0x8000000000000000", Unsupported, "2\\^40"),

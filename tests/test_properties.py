@@ -309,7 +309,9 @@ def test_every_operation_gets_drawn_and_every_function_called():
         if not missing:
             break
         # Some calls need several operations of a few families to meet.
-        only = choices.pick(("", "", "programs state", "images", "images state", "ordering state", "devices"))
+        only = choices.pick(
+            ("", "", "programs state", "images", "images state", "ordering state", "devices", "programs")
+        )
         limits = choices.pick((GPU, NEWEST, PLAIN, EXTENDED, EARLY))
         recorded = ["command_buffers"] * (bool(only) and limits in (EXTENDED, EARLY))
         case = fresh(limits, choices, only.split() + recorded)

@@ -237,6 +237,7 @@ class KernelObject(Object, kw_only=True, eq=False):
     options: str
     program: str
     has_argument_info: bool = False
+    may_have_arguments: bool = False  # that the model has forgotten
     args: dict[int, Any] = field(default_factory=dict)
     declared: tuple[MemoryObject, ...] = ()  # what it may reach besides its arguments
     indirect: frozenset[str] = frozenset()  # and the kinds of USM of which it may reach any allocation

@@ -71,6 +71,7 @@ class Invalid(Op, frozen=True):
             ordering.require_ordered(((item, True),), state.order.done)
             item.storage.unchecked = True
         elif isinstance(item, KernelObject) and rule.function == "clSetKernelArg":
+            item.may_have_arguments |= bool(item.args)
             item.args.clear()  # what a refused value leaves of the earlier one is not said
 
         script = state.script

@@ -401,7 +401,8 @@ MEMORY_RULES: dict[str, Rule] = {
         argument_handle_size=("SetKernelArg", lambda s: (s.name, 0, 4, SPARE)),
     ),
     **rules(
-        KernelObject, "INVALID_KERNEL_ARGS", lambda k: k.kernel.params and not (k.args or k.declared),
+        KernelObject, "INVALID_KERNEL_ARGS",
+        lambda k: k.kernel.params and not (k.args or k.declared or k.may_have_arguments),
         launch_unset=("EnqueueNDRangeKernel", lambda s: (s.name, 1, None, (1,), None)),
     ),
     **rules(
