@@ -181,9 +181,9 @@ def test_legally_deferred_allocation_failures_are_no_finding(clfuzz, planted, tm
     assert status["findings"] == status["awaiting_triage"] == 0
 
 
-def test_calls_from_threads_overlap_and_the_race_shrinks_to_two_of_them(hunt):
+def test_a_race_between_threads_shrinks_to_two_calls(hunt):
     skipped = "write,copy,fill,migrate,retain,release,flush,finish"
-    finding, _ = hunt("overlap", "--only", "buffers,threads", "--skip", f"{skipped},cold_start")
+    finding, _ = hunt("slow-overlap", "--only", "buffers,threads", "--skip", f"{skipped},cold_start")
     assert (
         {"thread", "sub_buffer"}
         <= set(finding["ops"])

@@ -167,3 +167,12 @@ def test_the_worker_s_own_threads_leak_nothing(driver):
     body = "thread; b = buffer size=513 data=1; m = map b flags=WRITE; store m; unmap m; read b; query b MEM_CONTEXT"
     with Runner(driver(), Options()) as runner:
         assert runner.run(simulate(parsed(f"repeat 400 leaks=yes; {body}; end"), runner.limits())).passed
+
+
+def test_calls_from_threads_really_overlap(planted):
+    parts = "".join(f"thread; s{n} = sub_buffer a origin=0 size=4;" for n in range(2))
+    with Runner(planted("overlap").target, Options()) as runner:
+        failure = runner.run(
+            simulate(parsed(f"{A} repeat 200000; {parts} join; end"), runner.limits())
+        ).failure
+    assert failure.signal == "SIGABRT"

@@ -2,6 +2,7 @@
 #include "planted.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 static cl_icd_dispatch inner;
 static cl_context newest;
@@ -11,13 +12,16 @@ static cl_int specialize(cl_program program, cl_uint id, size_t size, const void
     return fires(SPECIALIZATION, size == 8) ? 0 : inner.clSetProgramSpecializationConstant(program, id, size, value);
 }
 
-/* It is no slower than the real call, so only calls that truly overlap meet here. */
+/* OVERLAP is no slower than the real call, so only calls that truly overlap meet here. */
 FRAME static cl_mem create_part(cl_mem whole, cl_mem_flags flags, cl_buffer_create_type type, const void *region,
                                 cl_int *error)
 {
     static int inside;
-    if (fires(OVERLAP, __atomic_fetch_add(&inside, 1, __ATOMIC_SEQ_CST)))
+    int others = __atomic_fetch_add(&inside, 1, __ATOMIC_SEQ_CST);
+    if (fires(OVERLAP, others) || fires(SLOW_OVERLAP, others))
         abort();
+    if (planted[SLOW_OVERLAP])
+        usleep(20000);
     cl_mem part = inner.clCreateSubBuffer(whole, flags, type, region, error);
     __atomic_fetch_sub(&inside, 1, __ATOMIC_SEQ_CST);
     return part;
@@ -67,7 +71,7 @@ void install_device_hooks(cl_icd_dispatch *table)
     inner = *table;
     if (planted[SPECIALIZATION])
         table->clSetProgramSpecializationConstant = specialize;
-    if (planted[OVERLAP])
+    if (planted[OVERLAP] || planted[SLOW_OVERLAP])
         table->clCreateSubBuffer = create_part;
     if (planted[PARTITION])
         table->clCreateSubDevices = partition;

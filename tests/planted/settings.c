@@ -93,6 +93,8 @@ static const struct {
     [SPECIALIZATION] = {"specialization", 0, 0},
     /* clCreateSubBuffer aborts if another thread is inside it. */
     [OVERLAP] = {"overlap", 0, 0},
+    /* The same, and the call sleeps, so that threads meet in it however busy the machine is. */
+    [SLOW_OVERLAP] = {"slow-overlap", 0, 0},
     /* clCreateSubDevices refuses two counts. */
     [PARTITION] = {"partition", 0, 0},
     /* clCreateUserEvent aborts in a context of two devices. */
