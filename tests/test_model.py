@@ -262,3 +262,10 @@ def test_routine_operations_are_those_that_only_set_the_scene_or_look():
         "buffer", "kernel", "set_args", "repeat", "end", "read", "read_image", "svm_read", "usm_read", "expect",
         "finalize", "join", "use",
     }  # fmt: skip
+
+
+def test_a_kernel_may_work_in_place_only_where_each_item_keeps_to_its_own_element():
+    launch = "a = buffer size=4 data=uint:0x04030201; k = kernel {}; set_args k {}; launch k; read a"
+    assert reads(launch.format("turn_triples", "a,a")) == [[2, 3, 1, 4]]
+    with pytest.raises(Unsupported, match="two parameters"):
+        run(launch.format("tally", "a,a,1"))

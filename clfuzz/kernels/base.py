@@ -70,6 +70,7 @@ class Kernel(ABC):
     reached: tuple[Param, ...] = ()
     needs_newer_c = False  # than OpenCL C 1.2
     takes_uneven_groups = False  # its twin also holds where the last work-group is smaller
+    works_in_place = False  # all of its pointers may be the same
     variables_size = 0  # bytes of program-scope variables, which `rehearse` gets as a last argument
 
     @property

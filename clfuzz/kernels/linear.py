@@ -87,6 +87,7 @@ class Add(Linear):
 
 class CopyBytes(Linear):
     name = "copy_bytes"
+    works_in_place = True
     params = (elements("to", 1, reads=False, writes=True), elements("from", 1))
 
     def compute(self, geometry: Geometry, args: Sequence[Any]) -> None:
@@ -140,6 +141,7 @@ class LookUp(Linear):
 
 class CopyIfGiven(Linear):
     name = "copy_if_given"
+    works_in_place = True
     params = (
         elements("to", 2, reads=False, writes=True),
         elements("from", 2, null=True),
@@ -158,6 +160,7 @@ class TurnTriples(Linear):
     """Vector loads and stores that are aligned to a byte only."""
 
     name = "turn_triples"
+    works_in_place = True
     params = (
         Param("to", "global", 3, reads=False, writes=True, by_global_id=True),
         Param("from", "global", 3, by_global_id=True),

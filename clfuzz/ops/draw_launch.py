@@ -168,8 +168,11 @@ def _set_arguments(draft: Draft, kernel: KernelObject, geometry: Geometry, main:
             args[index] = Argument("data", draft.seed())
     needs = twin.needs(geometry, values)
     taken: list[MemoryObject] = [main] if isinstance(main, ImageObject) else []
+    in_place = twin.works_in_place and draft.choices.one_in(4)
     for index, param in enumerate(twin.params):
-        if param.space in ("global", "constant"):
+        if param.space == "global" and in_place and taken and permits(taken[0].flags, param):
+            args[index] = args[0]
+        elif param.space in ("global", "constant"):
             args[index] = _draw_pointer(draft, param, needs.get(index, 1), None if taken else main, taken)
         elif param.space == "local":
             args[index] = Argument(

@@ -159,11 +159,11 @@ def _uses(
             region = _image_region(twin, memory, geometry)
         else:
             region = _pointer_region(state.limits, param, arg, needs.get(index), geometry)
-        for _, other_param, other, _ in uses:
+        for _, other_param, other, other_region in uses:
             if (param.writes or other_param.writes) and memory.shares_bytes_with(other):
                 if memory is not other:
                     raise Undefined(f"one launch uses {memory.name} and {other.name}, which share bytes", "")
-                if not own:
+                if not own and not (twin.works_in_place and region.offset == other_region.offset):
                     raise Unsupported(f"the model cannot follow {memory.name} through two parameters")
         uses.append((index, param, memory, region))
     local = (kernel.args[index].number for index, param in enumerate(twin.params) if param.space == "local")

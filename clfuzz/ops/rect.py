@@ -71,7 +71,11 @@ def draw_region(choices: Choices, limit: int) -> Triple:
     depth = choices.edgy(1, min(limit, _mostly(choices, 8))) if choices.below(2) else 1
     height = choices.edgy(1, min(limit // depth, _mostly(choices, 16)))
     room = limit // depth // height
-    return choices.edgy(1, room if choices.one_in(4) else min(room // 2, 130)), height, depth
+    return (
+        choices.edgy(1, room if choices.one_in(4) else min(room // 2, _mostly(choices, 130))),
+        height,
+        depth,
+    )
 
 
 def draw_layout(choices: Choices, region: Triple, limit: int) -> tuple[Triple, int, int]:
