@@ -38,7 +38,7 @@ class Child:
                 stdout=subprocess.PIPE,
                 stderr=self._stderr.fd,
                 env=environment,
-                start_new_session=True,  # Ctrl-C is for the supervisor alone
+                process_group=0,  # Ctrl-C is for the supervisor alone
             )
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)

@@ -8,7 +8,7 @@ from pathlib import Path
 from clfuzz.api.limits import MIB
 from clfuzz.campaign import journal
 from clfuzz.campaign.device_fault import be_cautious, require_health
-from clfuzz.campaign.pace import Chores, Pace, duty_of
+from clfuzz.campaign.pace import CALM, Chores, Pace, duty_of
 from clfuzz.campaign.pipe import ChildConfig, SupervisorPipe
 from clfuzz.campaign.plug_ins import cover_start_up
 from clfuzz.campaign.status import Blocks, Progress
@@ -75,7 +75,7 @@ class Job:
         self._focus = self._aim(drafts)
         self._scheduler = Scheduler(self._sources, clock, pipe, repeatable=settings.coverage == "off")
         self._search = self._make_search(steering)
-        self._pace = Pace(clock)
+        self._pace, self._pressing = Pace(clock), 0
         self._chores = Chores(
             clock,
             (0.5, self._keep_up),
@@ -94,7 +94,9 @@ class Job:
     def _choose_sources(self, drafts: Drafts) -> list[Source]:
         settings = self._config.settings
         if self._config.role == "slow":
-            return lanes.slow_sources(drafts, self._failures.waiting, self._leak_tips)
+            return lanes.slow_sources(
+                drafts, self._failures.waiting, lambda: self._pressing > CALM, self._leak_tips
+            )
         if settings.around:
             folder = self._store.locate(settings.around)
             stored = (body_of(text.load(folder / name).ops)[0] for name in ("program.clp", "original.clp"))
@@ -251,8 +253,9 @@ class Job:
 
     def _keep_up(self) -> None:
         self._failures.refresh()
+        self._pressing = self._triage.pending.pressing()
         self._pace.duty = duty_of(
-            self._config, self._pipe.elapsed_s, self._triage.pending.pressing(), self._scheduler.willing_share
+            self._config, self._pipe.elapsed_s, self._pressing, self._scheduler.willing_share
         )
         if self._focus:
             self._focus.keep_watch()

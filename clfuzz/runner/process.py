@@ -102,7 +102,9 @@ class Workers:
             command,
             env=self._env,
             pass_fds=descriptors,
-            start_new_session=True,
+            # In a session of its own, Linux would schedule it apart, and a driver's idle threads would spin
+            # where they mean to yield.
+            process_group=0,
             stdin=subprocess.DEVNULL,
             stdout=self.stderr.fd,
             stderr=self.stderr.fd,

@@ -47,12 +47,17 @@ def quick_sources(drafts: Drafts, parents: Parents | None) -> list[Source]:
     return sources
 
 
-def slow_sources(drafts: Drafts, waiting: Callable[[SlowSort], int], leak_tips: Path) -> list[Source]:
-    """A source rests while its sightings await triage: it would only find their bug again."""
+def slow_sources(
+    drafts: Drafts, waiting: Callable[[SlowSort], int], is_triage_behind: Callable[[], bool], leak_tips: Path
+) -> list[Source]:
+    """A source rests while its sightings await triage: it would only find their bug again.
+
+    Random kernels are the dearest to run and to triage, so they also wait for all other sightings.
+    """
     by_family: dict[str, Callable[[], Source]] = {
         "large": lambda: LargeBuffers(drafts, lambda: waiting("large") > 0),
         "structs": lambda: GeneratedKernels(drafts, lambda: waiting("generated") > 7),
-        "compiler": lambda: RandomKernels(drafts, lambda: waiting("random") > 11),
+        "compiler": lambda: RandomKernels(drafts, lambda: waiting("random") > 11 or is_triage_behind()),
         "programs": lambda: OwnPrograms(drafts),
         "pipes": lambda: PipeKernels(drafts),
         "leaks": lambda: LeakChecks(drafts, lambda: waiting("leak") > 0, leak_tips),

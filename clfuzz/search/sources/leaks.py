@@ -19,6 +19,7 @@ from clfuzz.search.steering import Steering
 
 _CANDIDATES = 12
 _SECONDS = 0.2
+_SHARE, _SHARE_WHEN_TIPPED = 0.1, 1.5
 _LEAST_GROWTH = 24  # bytes: what malloc's smallest block adds, less its header
 _LOOK_AHEAD = 3  # programs after which the memory must still be held
 _REPEATS = 4
@@ -53,13 +54,14 @@ class HeapWatch:
 class LeakChecks(Source):
     """Of the programs that `HeapWatch` has put in `tips`, and of new ones, for memory that is not malloc's."""
 
-    name, share = "leak checks", 0.15
+    name, share = "leak checks", _SHARE
 
     def __init__(self, drafts: Drafts, rests: Callable[[], bool], tips: Path) -> None:
         self._drafts, self._tips, self._rests, self._novelty = drafts, tips, rests, Novelty()
         self._tipped: list[Sequence[Op]] = []
 
     def has_work(self) -> bool:
+        self.share = _SHARE_WHEN_TIPPED if self._tipped or any(self._tips.glob("*.clp")) else _SHARE
         return not self._rests()
 
     def next(self) -> Plan | None:
