@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from clfuzz.ops.invalid_objects import RULES
 
 from clfuzz.api import constants as cl
 from clfuzz.api.calls import CALLS
@@ -16,7 +17,6 @@ from clfuzz.kernels.library import PLAIN
 from clfuzz.model.errors import Rejected
 from clfuzz.model.objects import KernelObject
 from clfuzz.ops.draw_launch import launch_with_new_arguments
-from clfuzz.ops.invalid_objects import RULES
 from clfuzz.ops.programs import Kernel
 from clfuzz.program import text
 from clfuzz.program.simulate import simulate

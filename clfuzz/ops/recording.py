@@ -5,6 +5,7 @@ gives its call. Each time that the buffer is enqueued, it changes the memory.
 """
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from msgspec import structs
 
@@ -110,7 +111,7 @@ def _closure(state: State, buffer: CommandBufferObject, op: Command) -> int:
     return closure
 
 
-def _form(state: State, function: str) -> str:
+def form_of(state: State, function: str) -> str:
     for form in RECORDING_FORMS[function]:
         if (extension := CALLS[form].extension) and state.limits.offers(extension):
             return form
@@ -133,7 +134,7 @@ def record(state: State, op: Command) -> None:
     command = op.but(queue=buffer.queue, wait=(), event=None)
     tap, accesses = rehearse(scratch_copy(state), command)
     form, recorded = (
-        _form(state, tap.function),
+        form_of(state, tap.function),
         Recorded(command, _closure(state, buffer, op), accesses, op.event),
     )
     require_synchronized(state, recorded, buffer.commands)
@@ -151,13 +152,16 @@ def record(state: State, op: Command) -> None:
     _lower(state, buffer, op, form, tap)
 
 
-def _lower(state: State, buffer: CommandBufferObject, op: Command, form: str, tap: Tap) -> None:
-    enqueued = zip(CALLS[tap.function].params[1:], tap.args, strict=False)
-    operands = [value for param, value in enqueued if param != ("enum", "bool")]
+def arguments_of(form: str, function: str, enqueued: Sequence[Any]) -> tuple[Any, ...]:
+    """Those between the command buffer and the sync points, given the ones of the enqueued command."""
+    pairs = zip(CALLS[function].params[1:], enqueued, strict=False)
     properties = [None] * (CALLS[form].params[2][0] == "properties")
+    return None, *properties, *(value for param, value in pairs if param != ("enum", "bool"))
+
+
+def _lower(state: State, buffer: CommandBufferObject, op: Command, form: str, tap: Tap) -> None:
     handle = (
         handle_of(op.event) if op.event and isinstance(op, Launch) and buffer.flags & cl.MUTABLE else None
     )
-    state.script.call(
-        form, buffer.name, None, *properties, *operands, len(op.wait), op.wait, op.event, handle
-    )
+    operands = arguments_of(form, tap.function, tap.args)
+    state.script.call(form, buffer.name, *operands, len(op.wait), op.wait, op.event, handle)

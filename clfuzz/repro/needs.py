@@ -46,7 +46,7 @@ def header_version(calls: Sequence[Call], words: set[str]) -> int:
 def origin_alignment(calls: Sequence[Call]) -> int:
     """The largest power of two that divides every sub-buffer's origin; 0 if any alignment will do."""
     meant = (call for call in calls if call.expect != cl.ERROR["MISALIGNED_SUB_BUFFER_OFFSET"])
-    common = gcd(*(origin for call in meant for origin, _ in arguments_of(call, "region")))
+    common = gcd(*(origin for call in meant for origin, _ in filter(None, arguments_of(call, "region"))))
     return common & -common
 
 

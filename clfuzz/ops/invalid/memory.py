@@ -1,75 +1,22 @@
-"""The table of calls that break exactly one rule, each with the error code that the specification gives it."""
+"""Invalid calls on buffers, images and SVM, each with the error code that the specification gives it."""
 
-from collections.abc import Callable
 from typing import Any
 
-from msgspec import Struct
-
 from clfuzz.api import constants as cl
-from clfuzz.api.steps import CONTEXT, QUEUE, Pointer
-from clfuzz.kernels.library import LIBRARY
+from clfuzz.api.steps import CONTEXT
 from clfuzz.model.objects import (
     BufferObject,
-    EventObject,
     ImageObject,
-    KernelObject,
     MemoryObject,
-    Object,
     SvmObject,
 )
 from clfuzz.ops.fields import MAX_NUMBER
+from clfuzz.ops.invalid.props import FLOAT_IMAGE, PLAIN_FORMAT, SPARE, SPARE_IMAGE, SPARE_SIZE
+from clfuzz.ops.invalid.rule import UNKNOWN, Rule, Scene, always, rules
 
-SPARE, SPARE_SIZE = "spare.buffer", 256  # a plain buffer, made for the calls that name it
-UNKNOWN = 1 << 30  # as a flag or a constant
-_PLAIN_FORMAT = cl.GROUPS["order"]["RGBA"], cl.GROUPS["channel"]["UNSIGNED_INT8"]
 _ZERO, _ONE = (0, 0, 0), (1, 1, 1)
+_COPY_IN_SPARE = SPARE_IMAGE, SPARE_IMAGE, _ZERO, (2, 0, 0), _ONE
 _REGION = cl.GROUPS["create"]["BUFFER_CREATE_TYPE_REGION"]
-
-
-class Scene(Struct):
-    """What a rule has to work with."""
-
-    item: Any
-    by: int  # how far over the line to go
-    host: Pointer  # large enough even for a driver that lets the call through
-    align: int
-
-    @property
-    def name(self) -> str:
-        return str(self.item.name)
-
-    @property
-    def size(self) -> int:
-        return int(self.item.size)
-
-    @property
-    def pointer(self) -> Pointer:
-        """To the start of an SVM allocation."""
-        return self.name, 0
-
-    @property
-    def wrapping(self) -> tuple[int, int]:
-        """An offset and a size whose sum overflows to 0."""
-        return MAX_NUMBER + 1 - self.by, self.by
-
-    @property
-    def beyond(self) -> tuple[int, int, int]:
-        """An origin past an image's right edge."""
-        return self.item.extent[0] - 1 + self.by, 0, 0
-
-
-class Rule(Struct, frozen=True):
-    kind: type[Object]
-    code: str
-    function: str
-    args: Callable[[Scene], tuple[Any, ...]]  # for a command, those between the queue and the wait list
-    when: Callable[[Any], object]
-    queue: str = QUEUE
-    waits: tuple[str | int, ...] = ()
-
-
-def always(item: Any) -> bool:
-    return True
 
 
 def _open(memory: MemoryObject) -> bool:
@@ -78,10 +25,6 @@ def _open(memory: MemoryObject) -> bool:
 
 def _whole(buffer: BufferObject) -> bool:
     return not buffer.is_part
-
-
-def rules(kind: type[Object], code: str, when: Callable[[Any], object], **calls: Any) -> dict[str, Rule]:
-    return {name: Rule(kind, code, f"cl{function}", args, when) for name, (function, args) in calls.items()}
 
 
 def _rect(s: Scene, region: tuple[int, ...], row: int = 0, slice_: int = 0, x: int = 0) -> tuple[Any, ...]:
@@ -105,18 +48,28 @@ def _map_pixel(s: Scene, flags: int = cl.MAP_READ, origin: Any = _ZERO) -> tuple
     return s.name, True, flags, origin, _ONE, "row.pitch", "slice.pitch"
 
 
-def _image(flags: int = 0, form: Any = _PLAIN_FORMAT, width: int = 1, host: Any = None) -> tuple[Any, ...]:
+def _image(flags: int = 0, form: Any = PLAIN_FORMAT, width: int = 1, host: Any = None) -> tuple[Any, ...]:
     return CONTEXT, flags, form, (cl.IMAGE2D, width, 1, 0, 0, 0, 0, None), host
+
+
+def _described(
+    kind: int, width: int, height: int, row: int = 0, host: Any = None, buffer: str | None = None
+) -> tuple[Any, ...]:
+    return (
+        CONTEXT,
+        cl.COPY_HOST_PTR * bool(host),
+        PLAIN_FORMAT,
+        (kind, width, height, 0, 0, row, 0, buffer),
+        host,
+    )
+
+
+def _nulled(args: tuple[Any, ...], index: int) -> tuple[Any, ...]:
+    return *args[:index], None, *args[index + 1 :]
 
 
 def _flat(image: ImageObject) -> bool:
     return _open(image) and image.type in (cl.IMAGE1D, cl.IMAGE2D)
-
-
-def _is_set_up(kernel: KernelObject) -> bool:
-    args = kernel.args.values()
-    is_plain = kernel.kernel is LIBRARY["add"] and not kernel.declared
-    return is_plain and len(args) == 2 and all(arg.is_alive() for arg in args)
 
 
 # fmt: off
@@ -351,6 +304,68 @@ MEMORY_RULES: dict[str, Rule] = {
         SvmObject, "MEM_COPY_OVERLAP", lambda svm: svm.size >= 16,
         svm_copy_overlaps=("EnqueueSVMMemcpy", lambda s: (True, (s.name, 7), s.pointer, 8)),
     ),
+    **rules(
+        BufferObject, "INVALID_VALUE", _open,
+        read_rect_no_origin=("EnqueueReadBufferRect", lambda s: _nulled(_rect(s, _ONE), 2)),
+        read_rect_no_host_origin=("EnqueueReadBufferRect", lambda s: _nulled(_rect(s, _ONE), 3)),
+        read_rect_no_region=("EnqueueReadBufferRect", lambda s: _nulled(_rect(s, _ONE), 4)),
+        write_rect_no_origin=("EnqueueWriteBufferRect", lambda s: _nulled(_rect(s, _ONE), 2)),
+        write_rect_no_host_origin=("EnqueueWriteBufferRect", lambda s: _nulled(_rect(s, _ONE), 3)),
+        write_rect_no_region=("EnqueueWriteBufferRect", lambda s: _nulled(_rect(s, _ONE), 4)),
+        copy_rect_no_source_origin=("EnqueueCopyBufferRect", lambda s: _nulled(_copy_rect(s, _ONE), 2)),
+        copy_rect_no_target_origin=("EnqueueCopyBufferRect", lambda s: _nulled(_copy_rect(s, _ONE), 3)),
+        copy_rect_no_region=("EnqueueCopyBufferRect", lambda s: _nulled(_copy_rect(s, _ONE), 4)),
+        no_destructor=("SetMemObjectDestructorCallback", lambda s: (s.name, None, None)),
+    ),
+    **rules(
+        BufferObject, "INVALID_VALUE", _whole,
+        sub_no_region=("CreateSubBuffer", lambda s: _nulled(_sub(s), 3)),
+    ),
+    **rules(
+        BufferObject, "INVALID_MEM_OBJECT", always,
+        copy_to_nothing=("EnqueueCopyBuffer", lambda s: (s.name, None, 0, 0, 1)),
+        copy_rect_to_nothing=("EnqueueCopyBufferRect", lambda s: _nulled(_copy_rect(s, _ONE), 1)),
+        migrate_null_object=("EnqueueMigrateMemObjects", lambda s: (2, (s.name, 0), 0)),
+    ),
+    **rules(
+        ImageObject, "INVALID_IMAGE_FORMAT_DESCRIPTOR", always,
+        image_no_format=("CreateImage", lambda s: _image(form=None)),
+        image_unknown_order=("CreateImage", lambda s: _image(form=(UNKNOWN, PLAIN_FORMAT[1]))),
+        image_unknown_channel=("CreateImage", lambda s: _image(form=(PLAIN_FORMAT[0], UNKNOWN))),
+    ),
+    **rules(
+        ImageObject, "INVALID_IMAGE_DESCRIPTOR", always,
+        image_no_description=("CreateImage", lambda s: _nulled(_image(), 3)),
+        image_unknown_type=("CreateImage", lambda s: _described(UNKNOWN, 1, 1)),
+        image_pitch_without_pointer=("CreateImage", lambda s: _described(cl.IMAGE2D, 1, 1, row=8)),
+        image_pitch_not_pixels=("CreateImage", lambda s: _described(cl.IMAGE2D, 1, 2, row=6, host=s.host)),
+        image_pitch_short=("CreateImage", lambda s: _described(cl.IMAGE2D, 2, 2, row=4, host=s.host)),
+        image_without_buffer=("CreateImage", lambda s: _described(cl.IMAGE1D_BUFFER, 1, 0)),
+        image_stray_buffer=("CreateImage", lambda s: _described(cl.IMAGE1D, 1, 0, buffer=SPARE)),
+    ),
+    **rules(
+        ImageObject, "IMAGE_FORMAT_MISMATCH", always,
+        copy_image_formats=("EnqueueCopyImage", lambda s: (SPARE_IMAGE, FLOAT_IMAGE, _ZERO, _ZERO, _ONE)),
+    ),
+    **rules(
+        ImageObject, "INVALID_VALUE", always,
+        copy_image_no_source_origin=("EnqueueCopyImage", lambda s: _nulled(_COPY_IN_SPARE, 2)),
+        copy_image_no_target_origin=("EnqueueCopyImage", lambda s: _nulled(_COPY_IN_SPARE, 3)),
+        copy_image_no_region=("EnqueueCopyImage", lambda s: _nulled(_COPY_IN_SPARE, 4)),
+        copy_image_empty=("EnqueueCopyImage", lambda s: (*_COPY_IN_SPARE[:4], (1, 0, 1))),
+        fill_image_no_origin=("EnqueueFillImage", lambda s: (s.name, bytes(16), None, _ONE)),
+        fill_image_no_region=("EnqueueFillImage", lambda s: (s.name, bytes(16), _ZERO, None)),
+        to_buffer_no_origin=("EnqueueCopyImageToBuffer", lambda s: (s.name, SPARE, None, _ONE, 0)),
+        from_buffer_no_origin=("EnqueueCopyBufferToImage", lambda s: (SPARE, s.name, 0, None, _ONE)),
+    ),
+    **rules(
+        ImageObject, "INVALID_MEM_OBJECT", always,
+        copy_image_from_buffer=("EnqueueCopyImage", lambda s: (SPARE, s.name, _ZERO, _ZERO, _ONE)),
+        copy_image_to_buffer=("EnqueueCopyImage", lambda s: (s.name, SPARE, _ZERO, _ZERO, _ONE)),
+        to_buffer_of_image=("EnqueueCopyImageToBuffer", lambda s: (s.name, SPARE_IMAGE, _ZERO, _ONE, 0)),
+        from_buffer_of_image=("EnqueueCopyBufferToImage", lambda s: (SPARE_IMAGE, s.name, 0, _ZERO, _ONE)),
+        copy_to_image_as_buffer=("EnqueueCopyBuffer", lambda s: (SPARE, s.name, 0, 0, 1)),
+    ),
     # The wait list of these is NULL, and is said to hold one event.
     **rules(
         BufferObject, "INVALID_EVENT_WAIT_LIST", _open,
@@ -373,6 +388,8 @@ MEMORY_RULES: dict[str, Rule] = {
         fill_image_waits=("EnqueueFillImage", lambda s: (s.name, bytes(16), _ZERO, _ONE)),
         map_image_waits=("EnqueueMapImage", _map_pixel),
         to_buffer_waits=("EnqueueCopyImageToBuffer", lambda s: (s.name, SPARE, _ZERO, _ONE, 0)),
+        from_buffer_waits=("EnqueueCopyBufferToImage", lambda s: (SPARE, s.name, 0, _ZERO, _ONE)),
+        copy_image_waits=("EnqueueCopyImage", lambda s: _COPY_IN_SPARE),
     ),
     **rules(
         SvmObject, "INVALID_EVENT_WAIT_LIST", always,
@@ -380,34 +397,6 @@ MEMORY_RULES: dict[str, Rule] = {
         svm_fill_waits=("EnqueueSVMMemFill", lambda s: (s.pointer, b"\1", 1, 1)),
         svm_map_waits=("EnqueueSVMMap", lambda s: (True, cl.MAP_READ, s.pointer, 1)),
         svm_migrate_waits=("EnqueueSVMMigrateMem", lambda s: (1, (s.name,), None, 0)),
-    ),
-    **rules(
-        KernelObject, "INVALID_WORK_DIMENSION", _is_set_up,
-        launch_no_dimension=("EnqueueNDRangeKernel", lambda s: (s.name, 0, None, (1,), None)),
-    ),
-    **rules(
-        KernelObject, "INVALID_WORK_GROUP_SIZE", lambda kernel: _is_set_up(kernel) and not kernel.options,
-        launch_uneven=("EnqueueNDRangeKernel", lambda s: (s.name, 1, None, (3,), (2,))),
-    ),
-    **rules(
-        KernelObject, "INVALID_ARG_INDEX", always,
-        argument_index=(
-            "SetKernelArg", lambda s: (s.name, len(s.item.kernel.params) - 1 + s.by, 4, bytes(4))
-        ),
-    ),
-    **rules(
-        KernelObject, "INVALID_ARG_SIZE", lambda kernel: kernel.kernel is LIBRARY["add"],
-        argument_size=("SetKernelArg", lambda s: (s.name, 1, 4 + s.by, bytes(4 + s.by))),
-        argument_handle_size=("SetKernelArg", lambda s: (s.name, 0, 4, SPARE)),
-    ),
-    **rules(
-        KernelObject, "INVALID_KERNEL_ARGS",
-        lambda k: k.kernel.params and not (k.args or k.declared or k.may_have_arguments),
-        launch_unset=("EnqueueNDRangeKernel", lambda s: (s.name, 1, None, (1,), None)),
-    ),
-    **rules(
-        EventObject, "INVALID_EVENT", lambda event: event.queue,
-        complete_command=("SetUserEventStatus", lambda s: (s.name, cl.COMPLETE)),
     ),
 }
 # fmt: on
