@@ -150,6 +150,8 @@ CALLS: dict[str, Signature] = {
     "clWaitForEvents": _row("uint array:cl_event"),
     "clEnqueueMarkerWithWaitList": _enqueue(0x11FE, "", 12),
     "clEnqueueBarrierWithWaitList": _enqueue(0x1205, "", 12),
+    "clEnqueueBarrier": _row("handle"),
+    "clEnqueueWaitForEvents": _row("handle uint array:cl_event"),
     # Queries
     **{
         f"clGet{kind}Info": _row(f"handle {_INFO}")

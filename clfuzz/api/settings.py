@@ -46,6 +46,7 @@ _TABLE: dict[str, dict[str, Change]] = {
         "POCL_CPU_MAX_CU_COUNT=5": _other_units,
         "POCL_VECTORIZER_FORCE_VECTOR_WIDTH=16": _nothing,
         "POCL_PREGION_VALUE_REMAT=0": _nothing,
+        "POCL_DEBUG=all": _nothing,  # its messages read objects that other threads may be freeing
     },
     "Intel(R) OpenCL": {
         "CL_CONFIG_CPU_VECTORIZER_MODE=1": _other_vectors,

@@ -318,11 +318,13 @@ class State:
         then: Sequence[Step] = (),
         completes: bool = True,
         queues: tuple[Any, ...] = (),
+        tail: int = 3,
     ) -> None:
         """Lower an admitted command. The steps of `then` follow once the host knows it to be over.
 
         A blocking call that only frees its host memory does not `complete` the command. Where the call does
-        not begin with the queue, `queues` has what stands in its place.
+        not begin with the queue, `queues` has what stands in its place. An old call has a shorter `tail`, without
+        the event or the wait list.
         """
         if self.tap:
             self.tap.function, self.tap.args = function, args
@@ -333,9 +335,8 @@ class State:
             self.order.holding
         ):  # nothing says that even a non-blocking call returns before the user event is set
             script.may_block.add(len(script.steps))
-        script.steps.append(
-            Call(function, (*(queues or (queue.name,)), *args, len(wait), wait, event), result)
-        )
+        last = (len(wait), wait, event)[:tail]
+        script.steps.append(Call(function, (*(queues or (queue.name,)), *args, *last), result))
         if event is not None:
             self.objects[event] = EventObject(
                 name=event,

@@ -8,7 +8,7 @@ from clfuzz.api.steps import CONTEXT, DEVICES, QUEUE, Pause
 from clfuzz.model import cleanup
 from clfuzz.model.errors import Undefined, Unsupported
 from clfuzz.model.objects import EventObject, QueueObject
-from clfuzz.model.state import State
+from clfuzz.model.state import State, Ticket
 from clfuzz.ops.base import Command, Draft, Op
 from clfuzz.ops.fields import FlagsCodec, Name, Names, Natural, NewName, Number, Switch
 from clfuzz.ops.transfers import Write
@@ -97,16 +97,14 @@ class Marker(Command, frozen=True):
     weight = 2
 
     def apply(self, state: State) -> None:
-        self.lower(state, "clEnqueueMarkerWithWaitList", holds_back=False)
+        state.require_version(12, "clEnqueueMarkerWithWaitList")
+        state.enqueue(self.admit(state), "clEnqueueMarkerWithWaitList")
 
-    def lower(self, state: State, function: str, *, holds_back: bool) -> None:
-        state.require_version(12, function)
+    def admit(self, state: State) -> Ticket:
         ticket = state.admit(self, ())
         if not self.wait:
             ticket.closure |= ticket.queue.everything
-        if holds_back:
-            ticket.queue.fence |= ticket.closure
-        state.enqueue(ticket, function)
+        return ticket
 
     @classmethod
     def draw(cls, draft: Draft) -> None:
@@ -114,17 +112,28 @@ class Marker(Command, frozen=True):
 
 
 class Barrier(Marker, frozen=True):
-    """clEnqueueBarrierWithWaitList."""
+    """clEnqueueBarrierWithWaitList. With `legacy`, clEnqueueBarrier, or for a wait list clEnqueueWaitForEvents."""
 
     keyword = "barrier"
     recordable = True
 
+    legacy: Switch = False
+
     def apply(self, state: State) -> None:
-        self.lower(state, "clEnqueueBarrierWithWaitList", holds_back=True)
+        function, tail = "clEnqueueBarrierWithWaitList", 3
+        if not self.legacy:
+            state.require_version(12, function)
+        elif self.event:
+            raise Undefined("a legacy barrier has no event", self.section)
+        else:
+            function, tail = ("clEnqueueWaitForEvents", 2) if self.wait else ("clEnqueueBarrier", 0)
+        ticket = self.admit(state)
+        ticket.queue.fence |= ticket.closure
+        state.enqueue(ticket, function, tail=tail)
 
     @classmethod
     def draw(cls, draft: Draft) -> None:
-        draft.add(cls())
+        draft.add(cls(legacy=draft.state.limits.version < 12 or draft.choices.one_in(3)))
 
     def simpler(self) -> Iterator[Op]:
         yield Finish(self.queue)

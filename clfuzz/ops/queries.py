@@ -90,9 +90,12 @@ class Query(_Question, frozen=True):
 
     def apply(self, state: State) -> None:
         script, answer = state.script, self.answer(state)
-        size = self._ask_size(state, answer) if self.sized or not answer.size else answer.size
+        size = self._ask_size(state, answer, 0, None) if self.sized or not answer.size else answer.size
         block = script.allocate(size)
-        self.ask(state, answer, size, block)
+        if self.sized and answer.size:
+            self._ask_size(state, answer, size, block)
+        else:
+            self.ask(state, answer, size, block)
         if not answer.size:  # an empty list has no size, and a driver may still want room for one entry
             script.excuse_last(answer.function, cl.ERROR["INVALID_VALUE"])
         if not isinstance(answer.value, bytes):
@@ -101,10 +104,10 @@ class Query(_Question, frozen=True):
             script.check_value(self.what, block, answer.value, answer.known)
         script.steps.append(script.free(block))
 
-    def _ask_size(self, state: State, answer: Answer) -> int | str:
+    def _ask_size(self, state: State, answer: Answer, room: int | str, value: Pointer | None) -> int | str:
         script = state.script
         word = script.allocate(8)
-        self.ask(state, answer, 0, None, word)
+        self.ask(state, answer, room, value, word)
         size = answer.size or f"{word[0]}.size"
         if isinstance(size, str):
             script.steps.append(Load(size, word))
