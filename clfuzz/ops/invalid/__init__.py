@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from clfuzz.api import constants as cl
 from clfuzz.api.calls import CALLS
+from clfuzz.api.steps import CONTEXT
 from clfuzz.model import ordering
 from clfuzz.model.errors import Unsupported
 from clfuzz.model.objects import BufferObject, KernelObject, MemoryObject, Object
@@ -30,6 +31,8 @@ def _function(state: State, rule: Rule) -> str:
     state.require_version(max(CALLS[function].since, 12), function)
     if rule.code == "INVALID_CONTEXT":  # earlier editions do not list it for every command
         state.require_version(30, "a call across contexts")
+    if function == "clCreateSubDevices" and state.context != CONTEXT:
+        raise Unsupported("only the first context's device is known to split")
     if not rule.suits(state.limits):
         raise Unsupported(f"this device need not take {function}")
     return function
@@ -85,6 +88,8 @@ class Invalid(Op, frozen=True):
         args = _arguments(rule, function, Scene(item, self.by, host, state.limits.base_align))
         with props_for(script, args):
             script.call(function, *args, expect=cl.ERROR[rule.code])
+            if rule.also:
+                script.excuse_last(function, cl.ERROR[rule.also])
         script.steps.append(script.free(host))
 
     @classmethod

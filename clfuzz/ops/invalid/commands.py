@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import structs
 
 from clfuzz.api.calls import CALLS, RECORDING_FORMS
+from clfuzz.api.limits import Limits
 from clfuzz.model.objects import SvmObject
 from clfuzz.ops.invalid.memory import MEMORY_RULES
 from clfuzz.ops.invalid.objects import records_on_any_queue
@@ -33,7 +34,10 @@ def _enqueued(rule: Rule) -> Iterator[tuple[str, Rule]]:
 
 
 def _recorded(rule: Rule, code: str, **how: Any) -> Rule:
-    return structs.replace(rule, code=code, recorded=Recorded(**how), suits=records_on_any_queue)
+    def suits(limits: Limits) -> object:
+        return records_on_any_queue(limits) and rule.suits(limits)
+
+    return structs.replace(rule, code=code, recorded=Recorded(**how), suits=suits)
 
 
 def _of_every_command() -> Iterator[tuple[str, Rule]]:

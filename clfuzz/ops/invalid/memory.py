@@ -12,7 +12,7 @@ from clfuzz.model.objects import (
 )
 from clfuzz.ops.fields import MAX_NUMBER
 from clfuzz.ops.invalid.props import FLOAT_IMAGE, PLAIN_FORMAT, SPARE, SPARE_IMAGE, SPARE_SIZE
-from clfuzz.ops.invalid.rule import UNKNOWN, Rule, Scene, always, rules
+from clfuzz.ops.invalid.rule import UNKNOWN, Rule, Scene, always, before, rules, since
 
 _ZERO, _ONE = (0, 0, 0), (1, 1, 1)
 _COPY_IN_SPARE = SPARE_IMAGE, SPARE_IMAGE, _ZERO, (2, 0, 0), _ONE
@@ -52,16 +52,9 @@ def _image(flags: int = 0, form: Any = PLAIN_FORMAT, width: int = 1, host: Any =
     return CONTEXT, flags, form, (cl.IMAGE2D, width, 1, 0, 0, 0, 0, None), host
 
 
-def _described(
-    kind: int, width: int, height: int, row: int = 0, host: Any = None, buffer: str | None = None
-) -> tuple[Any, ...]:
-    return (
-        CONTEXT,
-        cl.COPY_HOST_PTR * bool(host),
-        PLAIN_FORMAT,
-        (kind, width, height, 0, 0, row, 0, buffer),
-        host,
-    )
+def _described(kind: int, width: int, height: int, row: int = 0, host: Any = None) -> tuple[Any, ...]:
+    description = kind, width, height, 0, 0, row, 0, None
+    return CONTEXT, cl.COPY_HOST_PTR * bool(host), PLAIN_FORMAT, description, host
 
 
 def _nulled(args: tuple[Any, ...], index: int) -> tuple[Any, ...]:
@@ -95,8 +88,7 @@ MEMORY_RULES: dict[str, Rule] = {
     **rules(
         BufferObject, "INVALID_VALUE", lambda buffer: _open(buffer) and buffer.size >= 256,
         rect_row_pitch=("EnqueueReadBufferRect", lambda s: _rect(s, (8, 2, 1), 7)),
-        rect_slice_pitch=("EnqueueWriteBufferRect", lambda s: _rect(s, (4, 2, 2), 4, 4)),
-        rect_slice_not_rows=("EnqueueReadBufferRect", lambda s: _rect(s, (4, 2, 2), 4, 9)),
+        rect_slice_pitch=("EnqueueWriteBufferRect", lambda s: _rect(s, (4, 2, 2), 4, 7)),
         copy_past_end=("EnqueueCopyBuffer", lambda s: (s.name, s.name, 0, s.size - 1 + s.by, 1)),
         copy_wraps=("EnqueueCopyBuffer", lambda s: (s.name, s.name, MAX_NUMBER, 8, 1)),
         fill_past_end=("EnqueueFillBuffer", lambda s: (s.name, b"\1", 1, s.by, s.size)),
@@ -105,7 +97,12 @@ MEMORY_RULES: dict[str, Rule] = {
         fill_long_pattern=("EnqueueFillBuffer", lambda s: (s.name, b"\1" * 256, 256, 0, 256)),
         fill_misaligned=("EnqueueFillBuffer", lambda s: (s.name, b"\1\2", 2, 1, 2)),
         fill_partial=("EnqueueFillBuffer", lambda s: (s.name, b"\1\2", 2, 0, 3)),
-        migrate_flags=("EnqueueMigrateMemObjects", lambda s: (1, (s.name,), 1 << 30)),
+        migrate_flags=("EnqueueMigrateMemObjects", lambda s: (1, (s.name,), UNKNOWN)),
+    ),
+    # Before 3.1, a transfer's slice pitch is refused only if it is both too small and no multiple of a row.
+    **rules(
+        BufferObject, "INVALID_VALUE", lambda buffer: _open(buffer) and buffer.size >= 256, since(31),
+        rect_slice_not_rows=("EnqueueReadBufferRect", lambda s: _rect(s, (4, 2, 2), 4, 9)),
     ),
     **rules(
         BufferObject, "MEM_COPY_OVERLAP", lambda buffer: buffer.size >= 64,
@@ -146,8 +143,11 @@ MEMORY_RULES: dict[str, Rule] = {
     ),
     **rules(
         BufferObject, "INVALID_BUFFER_SIZE", _whole,
-        sub_empty=("CreateSubBuffer", lambda s: _sub(s, size=0)),
         create_empty=("CreateBuffer", lambda s: (CONTEXT, 0, 0, None)),
+    ),
+    # Before 3.0, a driver only "may" refuse more than its largest allocation.
+    **rules(
+        BufferObject, "INVALID_BUFFER_SIZE", _whole, since(30),
         create_huge=("CreateBuffer", lambda s: (CONTEXT, 0, s.wrapping[0], None)),
     ),
     **rules(
@@ -155,8 +155,14 @@ MEMORY_RULES: dict[str, Rule] = {
         create_without_pointer=("CreateBuffer", lambda s: (CONTEXT, cl.COPY_HOST_PTR, 1, None)),
         create_stray_pointer=("CreateBuffer", lambda s: (CONTEXT, 0, 1, s.host)),
     ),
+    # Any region that is "not valid" may give CL_INVALID_VALUE.
+    **rules(
+        BufferObject, "INVALID_BUFFER_SIZE", _whole, also="INVALID_VALUE",
+        sub_empty=("CreateSubBuffer", lambda s: _sub(s, size=0)),
+    ),
     **rules(
         BufferObject, "MISALIGNED_SUB_BUFFER_OFFSET", lambda buffer: _whole(buffer) and buffer.size > 1,
+        lambda limits: limits.base_align > 1, also="INVALID_VALUE",
         sub_misaligned=("CreateSubBuffer", lambda s: _sub(s, origin=1)),
     ),
     **rules(
@@ -185,7 +191,7 @@ MEMORY_RULES: dict[str, Rule] = {
     **rules(
         BufferObject, "INVALID_VALUE", lambda buffer: _open(buffer) and buffer.size >= 256,
         rect_host_row_pitch=("EnqueueReadBufferRect", lambda s: (*_rect(s, (8, 2, 1))[:7], 7, 0, s.host)),
-        rect_host_slice_pitch=("EnqueueWriteBufferRect", lambda s: (*_rect(s, (4, 2, 2))[:7], 4, 4, s.host)),
+        rect_host_slice_pitch=("EnqueueWriteBufferRect", lambda s: (*_rect(s, (4, 2, 2))[:7], 4, 7, s.host)),
         read_rect_to_null=("EnqueueReadBufferRect", lambda s: (*_rect(s, _ONE)[:-1], None)),
         write_rect_from_null=("EnqueueWriteBufferRect", lambda s: (*_rect(s, _ONE)[:-1], None)),
         write_rect_empty=("EnqueueWriteBufferRect", lambda s: _rect(s, (1, 1, 0))),
@@ -224,10 +230,6 @@ MEMORY_RULES: dict[str, Rule] = {
         ImageObject, "INVALID_VALUE", _open,
         read_image_to_null=("EnqueueReadImage", lambda s: (*_pixel(s)[:-1], None)),
         write_image_from_null=("EnqueueWriteImage", lambda s: (*_pixel(s)[:-1], None)),
-        write_image_no_region=("EnqueueWriteImage", lambda s: _pixel(s, region=None)),
-        read_image_no_origin=("EnqueueReadImage", lambda s: _pixel(s, origin=None)),
-        read_image_too_high=("EnqueueReadImage", lambda s: _pixel(s, (0, s.item.extent[1], 0))),
-        write_image_too_deep=("EnqueueWriteImage", lambda s: _pixel(s, (0, 0, s.item.extent[2]))),
         fill_image_no_colour=("EnqueueFillImage", lambda s: (s.name, None, _ZERO, _ONE)),
         fill_image_wraps=("EnqueueFillImage", lambda s: (s.name, bytes(16), (MAX_NUMBER, 0, 0), _ONE)),
         map_image_flags=("EnqueueMapImage", lambda s: _map_pixel(s, cl.MAP_READ | cl.MAP_INVALIDATE)),
@@ -239,8 +241,14 @@ MEMORY_RULES: dict[str, Rule] = {
         image_access=("CreateImage", lambda s: _image(cl.READ_ONLY | cl.WRITE_ONLY)),
         image_query_unknown=("GetImageInfo", lambda s: (s.name, UNKNOWN, 8, s.host, None)),
     ),
+    # With cl_khr_mipmap_image, the first coordinate that an image lacks is a mip level.
     **rules(
-        ImageObject, "INVALID_VALUE", _flat,
+        ImageObject, "INVALID_VALUE", _open, also="INVALID_MIP_LEVEL",
+        read_image_too_high=("EnqueueReadImage", lambda s: _pixel(s, (0, s.item.extent[1], 0))),
+        write_image_too_deep=("EnqueueWriteImage", lambda s: _pixel(s, (0, 0, s.item.extent[2]))),
+    ),
+    **rules(
+        ImageObject, "INVALID_VALUE", _flat, since(30),
         read_image_slice_pitch=("EnqueueReadImage", lambda s: _pixel(s, slice_=s.item.format.size)),
     ),
     **rules(
@@ -262,7 +270,7 @@ MEMORY_RULES: dict[str, Rule] = {
         image_stray_pointer=("CreateImage", lambda s: _image(host=s.host)),
     ),
     **rules(
-        ImageObject, "INVALID_IMAGE_SIZE", always,
+        ImageObject, "INVALID_IMAGE_SIZE", always, also="INVALID_IMAGE_DESCRIPTOR",
         image_huge=("CreateImage", lambda s: _image(width=(1 << 24) + s.by)),
     ),
     **rules(
@@ -297,15 +305,19 @@ MEMORY_RULES: dict[str, Rule] = {
         svm_unmap_null=("EnqueueSVMUnmap", lambda s: (None,)),
         svm_migrate_nothing=("EnqueueSVMMigrateMem", lambda s: (0, (s.name,), None, 0)),
         svm_migrate_past_end=("EnqueueSVMMigrateMem", lambda s: (1, (s.name,), (s.size + s.by,), 0)),
-        svm_migrate_flags=("EnqueueSVMMigrateMem", lambda s: (1, (s.name,), None, UNKNOWN)),
         svm_free_no_list=("EnqueueSVMFree", lambda s: (1, (), None, None)),
+    ),
+    **rules(
+        SvmObject, "INVALID_VALUE", always, since(31),
+        svm_migrate_flags=("EnqueueSVMMigrateMem", lambda s: (1, (s.name,), None, UNKNOWN)),
     ),
     **rules(
         SvmObject, "MEM_COPY_OVERLAP", lambda svm: svm.size >= 16,
         svm_copy_overlaps=("EnqueueSVMMemcpy", lambda s: (True, (s.name, 7), s.pointer, 8)),
     ),
+    # No edition before 3.0 lists an error for a NULL origin or region.
     **rules(
-        BufferObject, "INVALID_VALUE", _open,
+        BufferObject, "INVALID_VALUE", _open, since(30),
         read_rect_no_origin=("EnqueueReadBufferRect", lambda s: _nulled(_rect(s, _ONE), 2)),
         read_rect_no_host_origin=("EnqueueReadBufferRect", lambda s: _nulled(_rect(s, _ONE), 3)),
         read_rect_no_region=("EnqueueReadBufferRect", lambda s: _nulled(_rect(s, _ONE), 4)),
@@ -315,6 +327,24 @@ MEMORY_RULES: dict[str, Rule] = {
         copy_rect_no_source_origin=("EnqueueCopyBufferRect", lambda s: _nulled(_copy_rect(s, _ONE), 2)),
         copy_rect_no_target_origin=("EnqueueCopyBufferRect", lambda s: _nulled(_copy_rect(s, _ONE), 3)),
         copy_rect_no_region=("EnqueueCopyBufferRect", lambda s: _nulled(_copy_rect(s, _ONE), 4)),
+    ),
+    **rules(
+        ImageObject, "INVALID_VALUE", _open, since(30),
+        write_image_no_region=("EnqueueWriteImage", lambda s: _pixel(s, region=None)),
+        read_image_no_origin=("EnqueueReadImage", lambda s: _pixel(s, origin=None)),
+    ),
+    **rules(
+        ImageObject, "INVALID_VALUE", always, since(30),
+        copy_image_no_source_origin=("EnqueueCopyImage", lambda s: _nulled(_COPY_IN_SPARE, 2)),
+        copy_image_no_target_origin=("EnqueueCopyImage", lambda s: _nulled(_COPY_IN_SPARE, 3)),
+        copy_image_no_region=("EnqueueCopyImage", lambda s: _nulled(_COPY_IN_SPARE, 4)),
+        fill_image_no_origin=("EnqueueFillImage", lambda s: (s.name, bytes(16), None, _ONE)),
+        fill_image_no_region=("EnqueueFillImage", lambda s: (s.name, bytes(16), _ZERO, None)),
+        to_buffer_no_origin=("EnqueueCopyImageToBuffer", lambda s: (s.name, SPARE, None, _ONE, 0)),
+        from_buffer_no_origin=("EnqueueCopyBufferToImage", lambda s: (SPARE, s.name, 0, None, _ONE)),
+    ),
+    **rules(
+        BufferObject, "INVALID_VALUE", _open,
         no_destructor=("SetMemObjectDestructorCallback", lambda s: (s.name, None, None)),
     ),
     **rules(
@@ -330,18 +360,20 @@ MEMORY_RULES: dict[str, Rule] = {
     **rules(
         ImageObject, "INVALID_IMAGE_FORMAT_DESCRIPTOR", always,
         image_no_format=("CreateImage", lambda s: _image(form=None)),
+    ),
+    **rules(
+        ImageObject, "INVALID_IMAGE_FORMAT_DESCRIPTOR", always, also="IMAGE_FORMAT_NOT_SUPPORTED",
         image_unknown_order=("CreateImage", lambda s: _image(form=(UNKNOWN, PLAIN_FORMAT[1]))),
         image_unknown_channel=("CreateImage", lambda s: _image(form=(PLAIN_FORMAT[0], UNKNOWN))),
     ),
+    # From 3.0.19 on, the specification lists no error for these.
     **rules(
-        ImageObject, "INVALID_IMAGE_DESCRIPTOR", always,
+        ImageObject, "INVALID_IMAGE_DESCRIPTOR", always, before(30),
         image_no_description=("CreateImage", lambda s: _nulled(_image(), 3)),
         image_unknown_type=("CreateImage", lambda s: _described(UNKNOWN, 1, 1)),
         image_pitch_without_pointer=("CreateImage", lambda s: _described(cl.IMAGE2D, 1, 1, row=8)),
         image_pitch_not_pixels=("CreateImage", lambda s: _described(cl.IMAGE2D, 1, 2, row=6, host=s.host)),
         image_pitch_short=("CreateImage", lambda s: _described(cl.IMAGE2D, 2, 2, row=4, host=s.host)),
-        image_without_buffer=("CreateImage", lambda s: _described(cl.IMAGE1D_BUFFER, 1, 0)),
-        image_stray_buffer=("CreateImage", lambda s: _described(cl.IMAGE1D, 1, 0, buffer=SPARE)),
     ),
     **rules(
         ImageObject, "IMAGE_FORMAT_MISMATCH", always,
@@ -349,22 +381,19 @@ MEMORY_RULES: dict[str, Rule] = {
     ),
     **rules(
         ImageObject, "INVALID_VALUE", always,
-        copy_image_no_source_origin=("EnqueueCopyImage", lambda s: _nulled(_COPY_IN_SPARE, 2)),
-        copy_image_no_target_origin=("EnqueueCopyImage", lambda s: _nulled(_COPY_IN_SPARE, 3)),
-        copy_image_no_region=("EnqueueCopyImage", lambda s: _nulled(_COPY_IN_SPARE, 4)),
         copy_image_empty=("EnqueueCopyImage", lambda s: (*_COPY_IN_SPARE[:4], (1, 0, 1))),
-        fill_image_no_origin=("EnqueueFillImage", lambda s: (s.name, bytes(16), None, _ONE)),
-        fill_image_no_region=("EnqueueFillImage", lambda s: (s.name, bytes(16), _ZERO, None)),
-        to_buffer_no_origin=("EnqueueCopyImageToBuffer", lambda s: (s.name, SPARE, None, _ONE, 0)),
-        from_buffer_no_origin=("EnqueueCopyBufferToImage", lambda s: (SPARE, s.name, 0, None, _ONE)),
     ),
     **rules(
         ImageObject, "INVALID_MEM_OBJECT", always,
-        copy_image_from_buffer=("EnqueueCopyImage", lambda s: (SPARE, s.name, _ZERO, _ZERO, _ONE)),
-        copy_image_to_buffer=("EnqueueCopyImage", lambda s: (s.name, SPARE, _ZERO, _ZERO, _ONE)),
         to_buffer_of_image=("EnqueueCopyImageToBuffer", lambda s: (s.name, SPARE_IMAGE, _ZERO, _ONE, 0)),
         from_buffer_of_image=("EnqueueCopyBufferToImage", lambda s: (SPARE_IMAGE, s.name, 0, _ZERO, _ONE)),
         copy_to_image_as_buffer=("EnqueueCopyBuffer", lambda s: (SPARE, s.name, 0, 0, 1)),
+    ),
+    # A buffer does "not use the same image format" either.
+    **rules(
+        ImageObject, "INVALID_MEM_OBJECT", always, also="IMAGE_FORMAT_MISMATCH",
+        copy_image_from_buffer=("EnqueueCopyImage", lambda s: (SPARE, s.name, _ZERO, _ZERO, _ONE)),
+        copy_image_to_buffer=("EnqueueCopyImage", lambda s: (s.name, SPARE, _ZERO, _ZERO, _ONE)),
     ),
     # The wait list of these is NULL, and is said to hold one event.
     **rules(

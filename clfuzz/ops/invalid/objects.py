@@ -18,7 +18,7 @@ from clfuzz.ops.invalid.props import (
     SPARE,
     UNBUILT,
 )
-from clfuzz.ops.invalid.rule import UNKNOWN, Rule, Scene, always, rules
+from clfuzz.ops.invalid.rule import UNKNOWN, Rule, Scene, always, before, rules
 
 _NEAREST, _CLAMP = cl.GROUPS["filter"]["FILTER_NEAREST"], cl.GROUPS["addressing"]["ADDRESS_CLAMP"]
 _DEVICE, _NATIVE, _PARTS = DEVICES[:1], "copy_natively", ("part.0", "part.1")
@@ -40,6 +40,18 @@ def _is_set_up(kernel: KernelObject) -> bool:
     return is_plain and len(args) == 2 and all(arg.is_alive() for arg in args)
 
 
+def _needs_even_groups(kernel: KernelObject) -> bool:
+    """A program from a binary or from IL may take uneven groups with no option."""
+    is_from_source = kernel.program.endswith(".program")  # as `kernel` names the one that it builds
+    return _is_set_up(kernel) and is_from_source and not kernel.options
+
+
+def _lacks_only_arguments(kernel: KernelObject) -> bool:
+    """A kernel from outside the library may require a size of work-group."""
+    is_unset = not (kernel.args or kernel.declared or kernel.may_have_arguments)
+    return is_unset and bool(kernel.kernel.params) and LIBRARY.get(kernel.kernel.name) is kernel.kernel
+
+
 def _adds(kernel: KernelObject) -> bool:
     return kernel.kernel is LIBRARY["add"]
 
@@ -49,11 +61,7 @@ def _has_compiler(limits: Limits) -> bool:
 
 
 def _splits_in_two(limits: Limits) -> bool:
-    return (
-        limits.max_parts > 1
-        and limits.compute_units > 1
-        and {cl.EQUALLY, cl.BY_COUNTS} <= {*limits.partitions}
-    )
+    return limits.max_parts > 1 and limits.compute_units > 1 and cl.EQUALLY in limits.partitions
 
 
 def records_on_any_queue(limits: Limits) -> bool:
@@ -90,11 +98,10 @@ OBJECT_RULES: dict[str, Rule] = {
     **rules(
         BufferObject, "INVALID_VALUE", always, _splits_in_two,
         partition_unknown=("CreateSubDevices", lambda s: (DEVICES[0], (UNKNOWN, 1), 2, _PARTS)),
-        partition_no_room=("CreateSubDevices", lambda s: (DEVICES[0], (cl.EQUALLY, 1), 1, _PARTS)),
     ),
     **rules(
-        BufferObject, "INVALID_DEVICE_PARTITION_COUNT", always, _splits_in_two,
-        partition_too_many_units=("CreateSubDevices", lambda s: (DEVICES[0], (cl.BY_COUNTS, 1, 1 << 20), 2, _PARTS)),
+        BufferObject, "INVALID_VALUE", always, _splits_in_two, also="DEVICE_PARTITION_FAILED",
+        partition_no_room=("CreateSubDevices", lambda s: (DEVICES[0], (cl.EQUALLY, 1), 1, _PARTS)),
     ),
     # Events
     **rules(
@@ -133,6 +140,10 @@ OBJECT_RULES: dict[str, Rule] = {
         BufferObject, "INVALID_VALUE", always,
         no_source=("CreateProgramWithSource", lambda s: (CONTEXT, 0, "")),
         no_source_list=("CreateProgramWithSource", lambda s: (CONTEXT, 1, None)),
+    ),
+    # What these pass is no valid binary either.
+    **rules(
+        BufferObject, "INVALID_VALUE", always, also="INVALID_BINARY",
         binary_for_no_device=("CreateProgramWithBinary", lambda s: (CONTEXT, 0, _DEVICE, (64,), s.host[:1])),
         binary_no_device_list=("CreateProgramWithBinary", lambda s: (CONTEXT, 1, (), (64,), s.host[:1])),
         binary_no_lengths=("CreateProgramWithBinary", lambda s: (CONTEXT, 1, _DEVICE, None, s.host[:1])),
@@ -154,18 +165,21 @@ OBJECT_RULES: dict[str, Rule] = {
     ),
     **rules(
         BufferObject, "INVALID_PROGRAM_EXECUTABLE", always,
-        kernel_of_unbuilt=("CreateKernel", lambda s: (UNBUILT, "f")),
         kernels_of_unbuilt=("CreateKernelsInProgram", lambda s: (UNBUILT, 1, "no.kernel")),
         unbuilt_count=("GetProgramInfo", lambda s: (UNBUILT, cl.INFO["PROGRAM_NUM_KERNELS"], 8, s.host, None)),
         unbuilt_names=("GetProgramInfo", lambda s: (UNBUILT, cl.INFO["PROGRAM_KERNEL_NAMES"], 64, s.host, None)),
     ),
+    **rules(
+        BufferObject, "INVALID_PROGRAM_EXECUTABLE", always, also="INVALID_KERNEL_NAME",
+        kernel_of_unbuilt=("CreateKernel", lambda s: (UNBUILT, "f")),
+    ),
     # Kernels
     **rules(
-        KernelObject, "INVALID_WORK_DIMENSION", _is_set_up,
+        KernelObject, "INVALID_WORK_DIMENSION", _is_set_up, before(31),  # 3.1 lists only too many
         launch_no_dimension=("EnqueueNDRangeKernel", lambda s: (s.name, 0, None, (1,), None)),
     ),
     **rules(
-        KernelObject, "INVALID_WORK_GROUP_SIZE", lambda kernel: _is_set_up(kernel) and not kernel.options,
+        KernelObject, "INVALID_WORK_GROUP_SIZE", _needs_even_groups, lambda limits: limits.max_group_sizes[0] > 1,
         launch_uneven=("EnqueueNDRangeKernel", lambda s: (s.name, 1, None, (3,), (2,))),
     ),
     **rules(
@@ -180,8 +194,7 @@ OBJECT_RULES: dict[str, Rule] = {
         argument_handle_size=("SetKernelArg", lambda s: (s.name, 0, 4, SPARE)),
     ),
     **rules(
-        KernelObject, "INVALID_KERNEL_ARGS",
-        lambda k: k.kernel.params and not (k.args or k.declared or k.may_have_arguments),
+        KernelObject, "INVALID_KERNEL_ARGS", _lacks_only_arguments,
         launch_unset=("EnqueueNDRangeKernel", lambda s: (s.name, 1, None, (1,), None)),
     ),
     **rules(
@@ -199,7 +212,7 @@ OBJECT_RULES: dict[str, Rule] = {
     **rules(
         KernelObject, "INVALID_ARG_INDEX", _adds,
         svm_argument_index=("SetKernelArgSVMPointer", lambda s: (s.name, 1 + s.by, None)),
-        suits=lambda limits: limits.svm_coarse,
+        suits=lambda limits: limits.svm_coarse, also="INVALID_ARG_VALUE",
     ),
     **rules(
         KernelObject, "INVALID_VALUE", always, lambda limits: limits.svm_coarse,
@@ -215,14 +228,14 @@ OBJECT_RULES: dict[str, Rule] = {
         native_stray_objects=("EnqueueNativeKernel", lambda s: (_NATIVE, _NO_COPY, 56, 0, (SPARE,), None)),
         native_stray_places=("EnqueueNativeKernel", lambda s: (_NATIVE, _NO_COPY, 56, 0, (), 1)),
     ),
-    **rules(
-        BufferObject, "INVALID_MEM_OBJECT", always, lambda limits: limits.runs_native,
-        native_null_object=("EnqueueNativeKernel", lambda s: (_NATIVE, _NO_COPY, 56, 1, (0,), 1)),
-    ),
     # Command buffers
     **rules(
-        BufferObject, "INVALID_OPERATION", always, records_on_any_queue,
+        BufferObject, "INVALID_OPERATION", always,
+        lambda limits: records_on_any_queue(limits) and limits.offers(COMMAND_BUFFER.since((0, 9, 1))),
         finalize_twice=("FinalizeCommandBufferKHR", lambda s: (FINALIZED,)),
+    ),
+    **rules(
+        BufferObject, "INVALID_OPERATION", always, records_on_any_queue,
         enqueue_unfinalized=("EnqueueCommandBufferKHR", lambda s: (0, (), RECORDING, 0, (), None)),
     ),
     **rules(

@@ -11,11 +11,19 @@ from clfuzz.model.objects import Object
 from clfuzz.ops.fields import MAX_NUMBER
 from clfuzz.ops.invalid.props import RECORDING
 
-UNKNOWN = 1 << 30  # as a flag or a constant
+UNKNOWN = 1 << 27  # as a flag or a constant; vendors have taken the highest bits
 
 
 def always(item: Any) -> bool:
     return True
+
+
+def since(version: int) -> Callable[[Limits], bool]:
+    return lambda limits: limits.version >= version
+
+
+def before(version: int) -> Callable[[Limits], bool]:
+    return lambda limits: limits.version < version
 
 
 class Scene(Struct):
@@ -69,6 +77,7 @@ class Rule(Struct, frozen=True):
     waits: tuple[str | int, ...] = ()
     recorded: Recorded | None = None
     suits: Callable[[Limits], object] = always
+    also: str = ""  # the code of a second rule that the call can be read as breaking; it gives no verdict
 
 
 def rules(
@@ -76,9 +85,10 @@ def rules(
     code: str,
     when: Callable[[Any], object],
     suits: Callable[[Limits], object] = always,
+    also: str = "",
     **calls: Any,
 ) -> dict[str, Rule]:
     return {
-        name: Rule(kind, code, f"cl{function}", args, when, suits=suits)
+        name: Rule(kind, code, f"cl{function}", args, when, suits=suits, also=also)
         for name, (function, args) in calls.items()
     }
