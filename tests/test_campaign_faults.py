@@ -142,6 +142,13 @@ def test_a_cautious_campaign_stops_at_the_first_hang(tmp_path, clfuzz, planted):
     assert [(each["kind"], each["runs"]) for each in findings_in(tmp_path)] == [("hang", 0)]
 
 
+def test_a_cautious_campaign_files_the_error_that_stopped_it_as_no_hang(tmp_path, clfuzz, planted):
+    out, fault = tmp_path / "out", planted("deferred-allocation", threshold=4096)
+    ran = clfuzz("fuzz", *QUICK, *fault.args, "--cautious", "--out", out)
+    assert_refused(ran, "(CL_MEM_OBJECT_ALLOCATION_FAILURE), and --cautious is set")
+    assert [(each["kind"], each["runs"]) for each in findings_in(out)] == [("wrong-error", 0)]
+
+
 def test_the_program_in_flight_when_the_machine_went_down_becomes_a_finding(tmp_path):
     out = tmp_path / "out"
     with Campaign(out, *QUICK, "--journal") as campaign:

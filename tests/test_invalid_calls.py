@@ -167,7 +167,8 @@ def test_a_real_driver_gives_the_code_of_each_rule(runners):
     assert {rule for rule in RULES if not is_kept(rule)} == BROKEN_BY_ALL
 
 
-def test_the_reproducer_of_each_function_compiles_cleanly(runners):
+@pytest.mark.parametrize("faithful", [False, True])
+def test_the_reproducer_of_each_function_compiles_cleanly(runners, faithful):
     by_function = {}
     for name, rule in RULES.items():
         by_function.setdefault((rule.function, bool(rule.recorded)), []).append(name)
@@ -175,4 +176,4 @@ def test_the_reproducer_of_each_function_compiles_cleanly(runners):
         ops, limits = [], next(limits for _, limits in runners if case_for(names[0], limits))
         for index, case in enumerate(filter(None, (case_for(name, limits) for name in names))):
             ops += [op.renamed({name: f"{name}{index}" for name in "ax"}) for op in case.ops]
-        assert_clean(source_of(simulate(ops, limits)))
+        assert_clean(source_of(simulate(ops, limits), faithful=faithful))

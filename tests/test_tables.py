@@ -1,4 +1,4 @@
-"""The tables of constants, queries, invalid calls and kernels, each held against something that is not ours."""
+"""The tables of constants, queries and kernels, each held against something that is not ours."""
 
 import os
 import re
@@ -6,7 +6,6 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from clfuzz.ops.invalid_objects import RULES
 
 from clfuzz.api import constants as cl
 from clfuzz.api.calls import CALLS
@@ -14,7 +13,6 @@ from clfuzz.api.device_info import QUESTIONS
 from clfuzz.choices import SeededChoices
 from clfuzz.generate.builder import Builder, Policy
 from clfuzz.kernels.library import PLAIN
-from clfuzz.model.errors import Rejected
 from clfuzz.model.objects import KernelObject
 from clfuzz.ops.draw_launch import launch_with_new_arguments
 from clfuzz.ops.programs import Kernel
@@ -27,34 +25,10 @@ from clfuzz.runner.target import Options
 needs_headers = pytest.mark.skipif(
     not Path("/usr/include/CL/cl.h").exists(), reason="needs the OpenCL headers"
 )
-SCENES = (
-    "a = buffer size=512 data=1",
-    "a = buffer size=512 data=1 flags=HOST_NO_ACCESS|READ_ONLY",
-    "b = buffer size=512 data=1; a = sub_buffer b origin=0 size=8",
-    "a = image size=4,4 data=1",
-    "a = image size=4,4 data=1 flags=HOST_NO_ACCESS",
-    "a = image size=4,4,4 type=IMAGE3D data=1",
-    "a = svm size=512",
-    "a = kernel add",
-    "a = kernel add; b = buffer size=64 data=1; set_args a b,1",
-    "marker event=a",
-    "a = sampler",
-)
-# No installed driver checks these, though the specification's lists of errors name them.
-CHECKED_BY_NONE = {"sub_wraps", "write_image_wraps", "fill_image_wraps", "svm_map_flags"}
 
 
 def case_of(program, limits):
     return simulate(text.parse("clfuzz 1\n" + program.replace(";", "\n")).ops, limits)
-
-
-def breaking(rule, limits):
-    for scene in SCENES:
-        try:
-            return case_of(f"{scene}; invalid {rule} a", limits)
-        except Rejected:
-            continue
-    return None
 
 
 def compile_c(source):
@@ -126,23 +100,11 @@ def test_intel_s_runtime_answers_every_question_about_a_device_at_the_size_in_th
         assert runner.run(case_of(f"query device {name} sized=yes{refused}", limits)).passed, name
 
 
-def test_some_driver_refuses_each_invalid_call_with_the_code_in_the_table(driver):
-    doubted = set(RULES) - CHECKED_BY_NONE
-    for name in ("pocl-7.1", "intel", "rusticl"):
-        with Runner(driver(name), Options()) as runner:
-            limits = runner.limits()
-            cases = {rule: breaking(rule, limits) for rule in sorted(doubted)}
-            doubted -= {rule for rule, case in cases.items() if case and runner.run(case).passed}
-    assert doubted == set()
-
-
 @needs_headers
 @pytest.mark.parametrize("faithful", [False, True])
-def test_every_invalid_call_and_question_compiles_in_a_reproducer(intel, faithful):
+def test_every_question_compiles_in_a_reproducer(intel, faithful):
     _, limits = intel
-    blocks = [text.show(breaking(rule, limits).ops).partition("\n")[2] for rule in RULES]
-    blocks += (f"query device {name} sized=yes" for name in QUESTIONS)
-    case = case_of(";".join(f"repeat 1;{block};end" for block in blocks), limits)
+    case = case_of(";".join(f"query device {name} sized=yes" for name in QUESTIONS), limits)
     compile_c(c_source(case, None, comment=[], faithful=faithful))
 
 

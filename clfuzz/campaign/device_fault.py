@@ -33,7 +33,12 @@ def give_up(
 ) -> NoReturn:
     """Save what led here, without running it again, and end the campaign."""
     pipe.send("halt")
-    failure = outcome.failure or Failure(kind="hang", operation=len(case.ops), message=outcome.inconclusive)
+    failure = outcome.failure or Failure(
+        kind="wrong-error" if outcome.code else "hang",
+        operation=len(case.ops),
+        code=outcome.code,
+        message=outcome.inconclusive,
+    )
     sighting = sight(case, Outcome(failure, stderr=f"{outcome.stderr}\n{why}\n"), pipe.elapsed_s)
     finding = pipe.patiently(lambda: triage.keep_as_seen(sighting, earlier, 0)).finding
     pipe.send("fatal", message=f"{why}; what led to it is saved as {finding.id}")

@@ -254,5 +254,5 @@ def minimize_finding(
         better = see_through(triage.minimize_again(finding, realign(ops, probed.limits.base_align), seconds))
     if better:
         see_through(polish.verify_reproducer(store, probed, better))
-        see_through(polish.compare_drivers(store, probed, [better]))
+        see_through(polish.compare_drivers(store, probed.target, probed.options, [better]))
     return better

@@ -138,7 +138,7 @@ def save(store: Store, hearing: Hearing, seconds: float, progress: Progress, sav
     if finding.driver == probed.target.label and finding.elsewhere is None:
         progress("trying repro.c, and the other drivers")
         see_through(polish.verify_reproducer(store, probed, finding))
-        see_through(polish.compare_drivers(store, probed, [finding]))
+        see_through(polish.compare_drivers(store, probed.target, probed.options, [finding]))
     return finding
 
 

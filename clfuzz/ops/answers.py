@@ -156,7 +156,8 @@ def _about_memory(state: State, item: BufferObject | ImageObject) -> dict[str, A
 
 def _about_event(state: State, event: EventObject) -> dict[str, Answer]:
     answers = _of("Event", _event_answers(state, event)) | _any_value("Event", EVENT_REFERENCE_COUNT=4)
-    if event.queue and event.queue.properties & cl.PROFILING and event.bit & state.order.settled:
+    is_timed = event.function != "clEnqueueSVMFree" or state.limits.version >= 30
+    if is_timed and event.queue and event.queue.properties & cl.PROFILING and event.bit & state.order.settled:
         moments = ("QUEUED", "SUBMIT", "START", "END")
         answers |= _any_value("EventProfiling", **{f"PROFILING_COMMAND_{moment}": 8 for moment in moments})
     return answers

@@ -37,9 +37,8 @@ def reproducer(
     )
 
 
-def report_file(finding: Finding, ops: Sequence[Op], probed: ProbedTarget) -> dict[str, str]:
+def report_file(finding: Finding, ops: Sequence[Op], target: Target) -> dict[str, str]:
     """The report is about the driver on which the finding was made, even if another is at work now."""
-    target = probed.target
     if target.label != finding.driver:
         target = discovery.recall(finding.home.key, finding.driver) or _from_record(finding)
     return {"report.md": markdown_report(finding, ops, shell_command(target, heap_check=finding.heap_check))}
@@ -55,4 +54,4 @@ def _from_record(finding: Finding) -> Target:
 def first_files(finding: Finding, ops: Sequence[Op], probed: ProbedTarget) -> dict[str, str]:
     """Until the plain reproducer is known to fail, the faithful one stands in for it."""
     source = reproducer(finding, ops, probed.limits, faithful=True)
-    return {"program.clp": text.show(ops), "repro.c": source, **report_file(finding, ops, probed)}
+    return {"program.clp": text.show(ops), "repro.c": source, **report_file(finding, ops, probed.target)}

@@ -70,10 +70,12 @@ def expected_and_actual(ops: Sequence[Op], failure: Failure) -> tuple[str, str]:
         return _difference(ops, failure, failure.difference)
     line = _line(ops, failure.operation)
     where = " ".join(filter(None, (failure.function, f"at {line}" if line else "while cleaning up")))
+    place = f" in {where}" if failure.function else f" {where}"
     if failure.kind == "wrong-error":
-        return cl.error_name(failure.expected_code), f"{cl.error_name(failure.code)} from {where}"
+        source = " from" * bool(failure.function)
+        return cl.error_name(failure.expected_code), f"{cl.error_name(failure.code)}{source} {where}"
     if failure.kind == "hang":
-        return "the program ends", f"no progress in {where}"
+        return "the program ends", f"no progress{place}"
     cause = f"{failure.signal} ({failure.message})" if failure.message else failure.signal
     return (
         "the program ends normally",

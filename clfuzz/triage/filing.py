@@ -209,7 +209,7 @@ def file(
 
 
 def _write_report(store: Store, probed: ProbedTarget, finding: Finding) -> None:
-    store.write(finding, report_file(finding, store.program(finding).ops, probed))
+    store.write(finding, report_file(finding, store.program(finding).ops, probed.target))
 
 
 def _replace_program(

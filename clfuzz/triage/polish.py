@@ -69,7 +69,7 @@ def verify_reproducer(store: Store, probed: ProbedTarget, finding: Finding) -> W
     with store.editing(finding.id) as current:
         if store.program(current).ops == ops:  # it may have been improved meanwhile
             current.native = best[0]
-            store.write(current, {"repro.c": best[1], **report_file(current, ops, probed)})
+            store.write(current, {"repro.c": best[1], **report_file(current, ops, probed.target)})
 
 
 def _answer(
@@ -109,15 +109,19 @@ def _answers_of(
 
 
 def compare_drivers(
-    store: Store, probed: ProbedTarget, findings: Sequence[Finding], tick: Callable[[], None] = lambda: None
+    store: Store,
+    home: Target,
+    options: Options,
+    findings: Sequence[Finding],
+    tick: Callable[[], None] = lambda: None,
 ) -> Work[None]:
     """One driver at a time, for all of the findings, since starting a driver costs the most."""
     programs: list[tuple[Finding, Sequence[Op]]] = []
     for finding in findings:
         with suppress(ProgramError):
             programs.append((finding, store.program(finding).ops))
-    others = [target for target in discovery.installed() if target.label != probed.target.label]
-    options = Options(probed.options.max_memory, probed.options.timeout)
+    others = [target for target in discovery.installed() if target.label != home.label]
+    options = Options(options.max_memory, options.timeout)
     columns = {}
     for target in others:
         columns[target.label] = yield from _answers_of(target, options, programs, tick)
@@ -129,4 +133,4 @@ def compare_drivers(
                 continue
             current.elsewhere = {label: said for label, (said, _) in answers.items()}
             current.suspect = bool(verdicts) and all(verdicts)
-            store.write(current, report_file(current, ops, probed))
+            store.write(current, report_file(current, ops, home))

@@ -245,7 +245,9 @@ class TriageQueue:
         is_due = ending or time.monotonic() - self._compared_at > _COMPARE_EVERY
         if unasked and is_due and not self.count([Stage.COMPARING]):
             self._compared_at = time.monotonic()
-            work_on = partial(polish.compare_drivers, store, probed, unasked, triage.runner.on_tick)
+            work_on = partial(
+                polish.compare_drivers, store, probed.target, probed.options, unasked, triage.runner.on_tick
+            )
             self._begin(Stage.COMPARING, " ".join(map(_version, unasked)), work_on)
 
     def _begin(self, stage: Stage, subject: str, work: Callable[[], Work[Any]], handicap: float = 0) -> bool:
