@@ -143,8 +143,9 @@ def test_a_cautious_campaign_stops_at_the_first_hang(tmp_path, clfuzz, planted):
 
 
 def test_a_cautious_campaign_files_the_error_that_stopped_it_as_no_hang(tmp_path, clfuzz, planted):
-    out, fault = tmp_path / "out", planted("deferred-allocation", threshold=4096)
-    ran = clfuzz("fuzz", *QUICK, *fault.args, "--cautious", "--out", out)
+    out, fault = tmp_path / "out", planted("deferred-allocation", over="intel")
+    flags = ("--only", "large", "--skip", "kernels", "--no-seeds", "--cautious")
+    ran = clfuzz("fuzz", *flags, *fault.args, "--out", out)
     assert_refused(ran, "(CL_MEM_OBJECT_ALLOCATION_FAILURE), and --cautious is set")
     assert [(each["kind"], each["runs"]) for each in findings_in(out)] == [("wrong-error", 0)]
 

@@ -13,9 +13,9 @@ from clfuzz.kernels import indirect
 from clfuzz.kernels.library import PLAIN, PROBES
 from clfuzz.kernels.stored import ADD_STORED
 from clfuzz.ops import OPERATIONS
-from clfuzz.ops.base import Blocking, Command, Transfer, fields_of
 from clfuzz.program import text
 from clfuzz.program.simulate import simulate
+from scripts import operation_tables
 
 DOCS = Path(__file__).parent.parent / "docs"
 HEADER = Path("/usr/include/CL/cl.h")
@@ -29,23 +29,10 @@ def functions(prose):
     return re.findall(r"`(cl[A-Z]\w+)`", prose)
 
 
-def row(kind):
-    """An operation's syntax and the letter of its kind."""
-    letters = {Transfer: "T", Blocking: "B", Command: "C"}
-    base = next((base for base in letters if issubclass(kind, base)), None)
-    shared = {field.name for field in fields_of(base)} if base else set()
-    fields = [field for field in fields_of(kind) if field.name not in shared]
-    named = bool(fields) and fields[0].name == "name"
-    words = ["NAME = " * named + kind.keyword]
-    for position, field in enumerate(fields[named:]):
-        word = field.name.upper() if position < kind.bare else f"{field.name}="
-        words.append(word if field.required else f"[{word}]")
-    return " ".join(words), letters.get(base, "")
-
-
-def test_every_operation_is_listed_with_its_fields():
-    listed = re.findall(r"^\| `(.+?)` \| ?([CBT]?) \|", section("programs.md", "Operations"), re.M)
-    assert sorted(listed) == sorted(map(row, OPERATIONS.values()))
+def test_the_tables_of_operations_are_those_that_the_script_writes():
+    page = operation_tables.PAGE.read_text()
+    assert page == operation_tables.with_tables(page), "run: python scripts/operation_tables.py"
+    assert [kind for kind in OPERATIONS.values() if page.count(operation_tables.row(kind)) != 1] == []
 
 
 def test_every_kernel_of_the_library_is_listed():

@@ -255,7 +255,7 @@ def permits(flags: int, param: Param) -> bool:
 
 
 class SetArgs(Op, frozen=True):
-    """clSetKernelArg, or its like for a pointer, for each argument that is not `_`."""
+    """clSetKernelArg or clSetKernelArgSVMPointer; see [Arguments](#arguments)."""
 
     keyword = "set_args"
     section = RULE

@@ -108,10 +108,9 @@ def draw_size(draft: Draft) -> int:
 
 
 class Buffer(Op, frozen=True):
-    """clCreateBuffer; with `modern`, clCreateBufferWithProperties.
-
-    With `data` and no host-pointer flag, it is CL_MEM_COPY_HOST_PTR. One that is `addressed` has a fixed address
-    on the device.
+    """clCreateBuffer, or with `modern=yes` clCreateBufferWithProperties. `data` without a host-pointer flag means
+    `COPY_HOST_PTR`. Without `data`, the contents are undefined. `addressed=yes` gives it a [fixed
+    address](#stored-pointers).
     """
 
     keyword = "buffer"
@@ -185,7 +184,7 @@ class Buffer(Op, frozen=True):
 
 
 class SubBuffer(Op, frozen=True):
-    """clCreateSubBuffer."""
+    """clCreateSubBuffer. `origin` is a multiple of the device's alignment."""
 
     keyword = "sub_buffer"
     section = RULE

@@ -63,9 +63,9 @@ def _draw_life(draft: Draft, program: str, *, can_rebuild: bool) -> None:
 
 
 class Program(Op, frozen=True):
-    """A library kernel's own program. docs/programs.md has the ways that it can come `via`.
-
-    With `asks`, its status or its type of binary is checked at each stage on the way.
+    """A new program for a library kernel. `via` is `source` (the default); `binary`; `link`, of a compiled object;
+    `library`, which links that into a library first; `retry`, where a build fails before the good one; or `each`, a
+    build for each device in turn. With `asks=yes`, its status or type of binary is checked at each stage.
     """
 
     keyword = "program"
@@ -182,7 +182,9 @@ class Program(Op, frozen=True):
 
 
 class IlProgram(Op, frozen=True):
-    """clCreateProgramWithIL of a kernel that adds three constants to each word. Those given are specialized."""
+    """clCreateProgramWithIL of a SPIR-V kernel with one parameter, `uint *a`. It adds three specialization
+    constants to `a[i]`: by default 3, 500, and both halves of 7 * 2^32.
+    """
 
     keyword = "il_program"
     section = "Creating Program Objects"
@@ -239,7 +241,7 @@ class IlProgram(Op, frozen=True):
 
 
 class Rebuild(Op, frozen=True):
-    """clBuildProgram again, on a program that has no kernel, with its options and `more`."""
+    """clBuildProgram again, while the program has no kernel. `more` adds `-w` or `-cl-opt-disable` to its options."""
 
     keyword = "rebuild"
     section = "Building Program Executables"

@@ -38,7 +38,7 @@ def _can_record_for(state: State, queue: QueueObject) -> bool:
 
 
 class CommandBuffer(Op, frozen=True):
-    """clCreateCommandBufferKHR. A command that names it as its queue is recorded."""
+    """clCreateCommandBufferKHR, for up to 256 commands. Flags: `SIMULTANEOUS_USE_KHR`, `MUTABLE_KHR`."""
 
     keyword = "command_buffer"
     section = RULE
@@ -122,7 +122,9 @@ def _require_free_for_use(state: State, buffer: CommandBufferObject) -> None:
 
 
 class Enqueue(Command, frozen=True):
-    """clEnqueueCommandBufferKHR, on the queue that it was made for or on one like it."""
+    """clEnqueueCommandBufferKHR, on its own queue or one with the same device and properties. It must be ordered
+    after the last enqueue; without `SIMULTANEOUS_USE_KHR`, the host must have waited for that.
+    """
 
     keyword = "enqueue"
     section = RULE
@@ -188,7 +190,9 @@ def _is_uniform(launch: Launch) -> bool:
 
 
 class Update(Op, frozen=True):
-    """clUpdateMutableCommandsKHR of the launch that has this sync point, for later enqueues."""
+    """clUpdateMutableCommandsKHR of the launch with that sync point, for later enqueues. The host must have waited
+    in the same way. Without a local size, the new size is a multiple of the old.
+    """
 
     keyword = "update"
     section = "Mutable Commands"

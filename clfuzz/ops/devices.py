@@ -38,7 +38,9 @@ def _require_free_to_switch(state: State) -> None:
 
 
 class Partition(Op, frozen=True):
-    """clCreateSubDevices with so many compute `units` each; or `equally`, as many as fit of that size."""
+    """clCreateSubDevices, with a number of compute units for each; or with `equally=yes`, as many as fit of one
+    size.
+    """
 
     keyword = "partition"
     section = "Partitioning a Device"
@@ -72,7 +74,9 @@ class Partition(Op, frozen=True):
 
 
 class Context(Op, frozen=True):
-    """clCreateContext on these `devices` of a `partition`, or of the first context. It is in use from here on."""
+    """clCreateContext on one or two devices, by their index in a partition or in the first context. It is in use
+    from here on. After its `release`, its objects go on working.
+    """
 
     keyword = "context"
     section = RULE
@@ -148,7 +152,7 @@ def _some_partition(draft: Draft) -> PartitionObject:
 
 
 class Use(Op, frozen=True):
-    """What follows is in this context, or in the first. Only its objects can be named, and `q` is its own."""
+    """Goes on in that context, by default the first."""
 
     keyword = "use"
     section = RULE
@@ -175,7 +179,10 @@ class Use(Op, frozen=True):
 
 
 class Setting(Op, frozen=True):
-    """A variable that the driver starts with, from the table in api/settings.py."""
+    """A variable that the driver starts with, as in `setting "POCL_WORK_GROUP_METHOD=cbs"`. It comes before all
+    calls. Only those in `clfuzz/api/settings.py` are applied, on their own driver, and unless the environment sets
+    them already.
+    """
 
     keyword = "setting"
     family = "devices"

@@ -29,7 +29,9 @@ class _Stated(Command, frozen=True):
 
 # Stored operations are arrays of their fields, so a new field has to follow those of every command.
 class Expect(_Stated, frozen=True, kw_only=True):
-    """A blocking read that must give `values`."""
+    """A blocking read that must give these values. Each may be off by `tolerance`, or by that share of itself if it
+    is above 1.
+    """
 
     keyword = "expect"
     section = RULE

@@ -116,7 +116,7 @@ class WriteImage(_HostImage, frozen=True):
 
 
 class ReadImage(_HostImage, frozen=True):
-    """clEnqueueReadImage, and a check of what it gave."""
+    """clEnqueueReadImage, and a check."""
 
     keyword = "read_image"
     section = RULE
@@ -140,7 +140,7 @@ class ReadImage(_HostImage, frozen=True):
 
 
 class FillImage(Command, frozen=True):
-    """clEnqueueFillImage. A channel whose conversion could round either way is not judged."""
+    """clEnqueueFillImage with four numbers. A channel that could round either way is not judged."""
 
     keyword = "fill_image"
     recordable = True
@@ -295,7 +295,7 @@ class ImageToBuffer(_BufferImageCopy, frozen=True):
 
 
 class ImageFromBuffer(_BufferImageCopy, frozen=True):
-    """clEnqueueCopyBufferToImage."""
+    """clEnqueueCopyBufferToImage. The image still comes first."""
 
     keyword = "image_from_buffer"
     recordable = True
@@ -312,7 +312,7 @@ class ImageFromBuffer(_BufferImageCopy, frozen=True):
 
 
 class MapImage(Blocking, frozen=True):
-    """clEnqueueMapImage."""
+    """clEnqueueMapImage, and a check."""
 
     keyword = "map_image"
     section = "Mapping Image Objects"

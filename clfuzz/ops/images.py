@@ -102,9 +102,9 @@ def _listed(limits: Limits, image_type: int, flags: int) -> tuple[tuple[int, int
 
 
 class Image(Op, frozen=True):
-    """clCreateImage; with `modern`, clCreateImageWithProperties; with `legacy`, clCreateImage2D or 3D.
-
-    The last number of an array's `size` counts its layers.
+    """clCreateImage (with `modern=yes`, clCreateImageWithProperties; with `legacy=yes`, clCreateImage2D or `3D`),
+    by default `IMAGE2D`, `RGBA` and `UNSIGNED_INT8`. The last number of an array's `size` counts its layers. With
+    `buffer`, it shares that buffer's bytes.
     """
 
     keyword = "image"

@@ -213,7 +213,9 @@ Sizes = Annotated[tuple[Natural, ...], NumbersCodec(None, telling=False)]
 
 
 class Launch(Command, frozen=True):
-    """clEnqueueNDRangeKernel; with `task`, clEnqueueTask. Without `local`, the driver chooses the groups."""
+    """clEnqueueNDRangeKernel, by default of one work-item. Without `local`, the driver chooses the groups.
+    `task=yes` is clEnqueueTask.
+    """
 
     keyword = "launch"
     recordable = True

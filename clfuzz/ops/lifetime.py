@@ -59,7 +59,9 @@ def _draw_counted(draft: Draft) -> str:
 
 
 class Retain(Op, frozen=True):
-    """clRetainMemObject, or its like for a queue, event, kernel, program or sampler."""
+    """clRetain… of a memory object, pipe, table, queue, event, kernel, program, sampler, command buffer, context or
+    partition.
+    """
 
     keyword = "retain"
     section = RULE
@@ -83,7 +85,7 @@ class Retain(Op, frozen=True):
 
 
 class Release(Op, frozen=True):
-    """clReleaseMemObject, or its like. Work may be pending, and a parent may go before its child."""
+    """clRelease… of the same. Work may be pending, and a parent may go before its sub-buffer."""
 
     keyword = "release"
     section = RULE
@@ -168,7 +170,9 @@ def add_callback(state: State, item: Object) -> str:
 
 
 class OnDestroy(Op, frozen=True):
-    """clSetMemObjectDestructorCallback, or its like for a context. It must run once, after the last release."""
+    """clSetMemObjectDestructorCallback, or its like for a context. It must run once, and not before the last
+    release.
+    """
 
     keyword = "on_destroy"
     section = RULE
@@ -195,7 +199,7 @@ class OnDestroy(Op, frozen=True):
 
 
 class OnStatus(Op, frozen=True):
-    """clSetEventCallback; it must run once."""
+    """clSetEventCallback for `COMPLETE` (the default), `RUNNING` or `SUBMITTED`. It must run once."""
 
     keyword = "on_status"
     section = "Event Objects"

@@ -93,7 +93,9 @@ def use_mapping(draft: Draft, name: str) -> None:
 
 
 class Map(Blocking, frozen=True):
-    """clEnqueueMapBuffer."""
+    """clEnqueueMapBuffer, and a check of what it shows. Flags: `READ` (the default), `WRITE`, both, or
+    `WRITE_INVALIDATE_REGION`.
+    """
 
     keyword = "map"
     section = RULE
@@ -139,7 +141,7 @@ class Map(Blocking, frozen=True):
 
 
 class Store(Op, frozen=True):
-    """The host writes through a mapped pointer; a mapped image is written whole."""
+    """The host writes through a mapping. A mapped image is written whole."""
 
     keyword = "store"
     section = RULE

@@ -18,7 +18,9 @@ def _some_whole(draft: Draft, without: int) -> BufferObject:
 
 
 class NativeCopy(LinearCopy, frozen=True):
-    """clEnqueueNativeKernel of a function that copies between two buffers, or within one."""
+    """clEnqueueNativeKernel of a host function that copies between buffers. Sub-buffers are left out, since the
+    specification does not list them.
+    """
 
     keyword = "native_copy"
     section = RULE

@@ -21,7 +21,9 @@ def _some_queue(draft: Draft) -> str:
 
 
 class Queue(Op, frozen=True):
-    """clCreateCommandQueue; with `modern`, clCreateCommandQueueWithProperties. `q` always exists."""
+    """clCreateCommandQueue, or with `modern=yes` clCreateCommandQueueWithProperties. Properties:
+    `OUT_OF_ORDER_EXEC_MODE_ENABLE`, `PROFILING_ENABLE`. `device` is 0 or 1.
+    """
 
     keyword = "queue"
     section = "Command-Queues"
@@ -112,7 +114,7 @@ class Marker(Command, frozen=True):
 
 
 class Barrier(Marker, frozen=True):
-    """clEnqueueBarrierWithWaitList. With `legacy`, clEnqueueBarrier, or for a wait list clEnqueueWaitForEvents."""
+    """clEnqueueBarrierWithWaitList. With `legacy=yes`, clEnqueueBarrier, or for a wait list clEnqueueWaitForEvents."""
 
     keyword = "barrier"
     recordable = True
@@ -140,7 +142,7 @@ class Barrier(Marker, frozen=True):
 
 
 class Wait(Op, frozen=True):
-    """clWaitForEvents."""
+    """clWaitForEvents on a list."""
 
     keyword = "wait"
     section = RULE
@@ -176,7 +178,7 @@ class Wait(Op, frozen=True):
 
 
 class CompleteWrite(Write, frozen=True):
-    """A blocking write on whose being complete the program relies, as it may from OpenCL 3.0 on.
+    """A blocking `write`, after which nothing else need wait for it. That holds from OpenCL 3.0 on.
 
     It is an operation of its own so that a driver which keeps to the earlier wording fails here alone.
     """
@@ -201,7 +203,7 @@ class CompleteWrite(Write, frozen=True):
 
 
 class UserEvent(Op, frozen=True):
-    """clCreateUserEvent. The program's end completes any that it has not."""
+    """clCreateUserEvent."""
 
     keyword = "user_event"
     section = RULE
@@ -227,7 +229,7 @@ class UserEvent(Op, frozen=True):
 
 
 class Complete(Op, frozen=True):
-    """clSetUserEventStatus with CL_COMPLETE."""
+    """clSetUserEventStatus with `CL_COMPLETE`."""
 
     keyword = "complete"
     section = RULE

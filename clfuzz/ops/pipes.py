@@ -17,7 +17,9 @@ _MOST_BYTES = 1 << 15  # in a drawn pipe
 
 
 class Pipe(Op, frozen=True):
-    """clCreatePipe, for up to `capacity` packets of `packet` bytes."""
+    """clCreatePipe for so many packets of so many bytes, in a context of one device. The `put` and `get` kernels
+    fill and drain it.
+    """
 
     keyword = "pipe"
     section = RULE

@@ -31,7 +31,9 @@ _ANY_POINTER = Param("a pointer", "global")
 
 
 class Pointers(Op, frozen=True):
-    """clCreateBuffer of a table that holds these addresses. Only a kernel can read it."""
+    """A read-only buffer that holds these addresses, such as `v,w+64`: of SVM, USM, or buffers that are `addressed`
+    (`cl_ext_buffer_device_address`, on one device). It can only be a kernel's argument.
+    """
 
     keyword = "pointers"
     section = RULE
@@ -62,7 +64,7 @@ class Pointers(Op, frozen=True):
 
 
 class AddressDeclare(Op, frozen=True):
-    """clSetKernelExecInfo: the buffers that a kernel may reach by their addresses, until it is set again."""
+    """clSetKernelExecInfo with a list of buffers that are `addressed`, as `svm_declare`."""
 
     keyword = "address_declare"
     section = "cl_ext_buffer_device_address"

@@ -17,9 +17,8 @@ _ALLOC_HOST_PTR = 16
 
 
 class Pressure(Op, frozen=True):
-    """Create `count` buffers while the worker may grow by only `cap` bytes, fill each, and read each back.
-
-    Any call may fail with a resource error. What succeeded must hold its data.
+    """Creates, fills and reads `count` buffers while the worker may grow by only `cap` bytes. Any call may run out
+    of memory; what succeeds must hold its data.
     """
 
     keyword = "pressure"

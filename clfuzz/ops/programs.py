@@ -106,7 +106,10 @@ def _add_variables(state: State, program: str, first: kernels.Memory) -> None:
 
 
 class Kernel(Op, frozen=True):
-    """clCreateKernel: a `function` of the library, a `recipe`, a random kernel's `code`, or one's own `source`."""
+    """clCreateKernel for a function of [the library](#the-librarys-kernels), a [generated
+    recipe](generated-kernels.md), a [random kernel](random-kernels.md)'s `code`, or [your own](#your-own-kernel)
+    `source`. The worker keeps the build.
+    """
 
     keyword = "kernel"
     section = "Building Program Executables"
@@ -174,9 +177,8 @@ class Kernel(Op, frozen=True):
 
 
 class KernelOf(Op, frozen=True):
-    """clCreateKernel, or clCreateKernelsInProgram with `all`; of a kernel, clCloneKernel.
-
-    With a `function`, it is another kernel of the source that `origin` is from.
+    """Of a program, clCreateKernel, or with `all=yes` clCreateKernelsInProgram. Of a kernel, clCloneKernel, or with
+    `function` another kernel of its source.
     """
 
     keyword = "kernel_of"

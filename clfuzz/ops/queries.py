@@ -80,7 +80,9 @@ def _draw_questions(draft: Draft) -> list[tuple[str, int]]:
 
 
 class Query(_Question, frozen=True):
-    """One clGet...Info call, and a check of its answer. With `sized`, another call first asks for the size."""
+    """One clGet…Info call, such as `query a MEM_SIZE`, and a check of its answer. `device` and `context` can be
+    asked too. With `sized=yes`, or where only the driver knows the size, another call asks for that first.
+    """
 
     keyword = "query"
     family = "state"
@@ -123,7 +125,7 @@ class Query(_Question, frozen=True):
 
 
 class ShortQuery(_Question, frozen=True):
-    """A query with one byte too little room, which must be refused."""
+    """A query with one byte too little room. It must give `CL_INVALID_VALUE`, and write nothing beyond."""
 
     keyword = "short_query"
     family = "invalid"

@@ -128,7 +128,7 @@ class _HostRect(Transfer, frozen=True):
 
 
 class WriteRect(_HostRect, frozen=True):
-    """clEnqueueWriteBufferRect."""
+    """clEnqueueWriteBufferRect. A pitch of 0 takes its default."""
 
     keyword = "write_rect"
     section = "Reading, Writing and Copying Buffer Objects"
@@ -155,7 +155,7 @@ class WriteRect(_HostRect, frozen=True):
 
 
 class ReadRect(_HostRect, frozen=True):
-    """clEnqueueReadBufferRect, and a check of the rows and of the bytes between them."""
+    """clEnqueueReadBufferRect, and a check of the rows and of the host bytes between them."""
 
     keyword = "read_rect"
     section = "Reading, Writing and Copying Buffer Objects"

@@ -5,9 +5,8 @@ from clfuzz.ops.fields import NewNameOrNone, Size, Switch
 
 
 class Repeat(Op, frozen=True):
-    """Run the lines up to `end` `count` times. With `leaks`, memory must not keep growing.
-
-    A `counter` is a name for the number of the round, from 0, which a kernel can take as an argument.
+    """Runs the lines up to `end` so many times. `counter` names the round's number, from 0, for use as an argument.
+    With `leaks=yes` and at least 200 rounds, memory must not keep growing.
     """
 
     keyword = "repeat"
@@ -26,7 +25,7 @@ class Repeat(Op, frozen=True):
 
 
 class End(Op, frozen=True):
-    """Ends a round as a program ends, releasing what the round made."""
+    """Ends a round [as a program ends](#the-end-of-a-program), releasing what the round made."""
 
     keyword = "end"
     generated = False

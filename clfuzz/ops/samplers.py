@@ -12,7 +12,7 @@ from clfuzz.ops.fields import ConstantCodec, Natural, NewName
 
 
 class Sampler(Op, frozen=True):
-    """clCreateSampler, for whole-pixel coordinates and the nearest pixel."""
+    """clCreateSampler, for whole-pixel coordinates. Addressing: `NONE`, `CLAMP_TO_EDGE`, `CLAMP`."""
 
     keyword = "sampler"
     section = "Creating Sampler Objects"

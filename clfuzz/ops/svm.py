@@ -47,7 +47,7 @@ def some_svm(draft: Draft, *, fine: bool = False) -> SvmObject:
 
 
 class Svm(Op, frozen=True):
-    """clSVMAlloc. Its contents are undefined."""
+    """clSVMAlloc. The contents are undefined."""
 
     keyword = "svm"
     section = RULE
@@ -91,7 +91,7 @@ class Svm(Op, frozen=True):
 
 
 class SvmBuffer(Op, frozen=True):
-    """clCreateBuffer with CL_MEM_USE_HOST_PTR on an SVM allocation, whose bytes it then shares."""
+    """clCreateBuffer with `USE_HOST_PTR` on the whole allocation."""
 
     keyword = "svm_buffer"
     section = RULE
@@ -161,7 +161,7 @@ class SvmWrite(Transfer, frozen=True):
 
 
 class SvmRead(Transfer, frozen=True):
-    """clEnqueueSVMMemcpy to host memory, and a check of what it gave."""
+    """clEnqueueSVMMemcpy to host memory, and a check."""
 
     keyword = "svm_read"
     section = RULE
@@ -194,7 +194,7 @@ class SvmRead(Transfer, frozen=True):
 
 
 class SvmHostCopy(Transfer, frozen=True):
-    """clEnqueueSVMMemcpy from host memory to host memory."""
+    """clEnqueueSVMMemcpy between two blocks of host memory, and a check."""
 
     keyword = "svm_host_copy"
     section = RULE
@@ -265,7 +265,7 @@ class SvmFill(Command, frozen=True):
 
 
 class SvmMap(Blocking, frozen=True):
-    """clEnqueueSVMMap."""
+    """clEnqueueSVMMap, and a check."""
 
     keyword = "svm_map"
     section = RULE
@@ -299,7 +299,7 @@ class SvmMap(Blocking, frozen=True):
 
 
 class SvmTouch(Op, frozen=True):
-    """The host uses fine-grained SVM with no map: it checks the bytes, then stores `data` if there is any."""
+    """The host checks fine-grained memory with no map, then stores `data` if it is given."""
 
     keyword = "svm_touch"
     section = RULE
@@ -329,7 +329,7 @@ class SvmTouch(Op, frozen=True):
 
 
 class SvmMigrate(Command, frozen=True):
-    """clEnqueueSVMMigrateMem: the first `size` bytes, or with 0 the whole allocation."""
+    """clEnqueueSVMMigrateMem of the first `size` bytes, by default all."""
 
     keyword = "svm_migrate"
     section = RULE
@@ -357,7 +357,9 @@ class SvmMigrate(Command, frozen=True):
 
 
 class SvmDeclare(Op, frozen=True):
-    """clSetKernelExecInfo: the allocations that a kernel may reach besides its arguments, until it is set again."""
+    """clSetKernelExecInfo with a list of allocations, until it is set again. The kernel's launches are ordered as
+    if they wrote these, and must leave them unchanged.
+    """
 
     keyword = "svm_declare"
     section = RULE
@@ -407,7 +409,7 @@ class SvmFree(Op, frozen=True):
 
 
 class SvmQueuedFree(Command, frozen=True):
-    """clEnqueueSVMFree. With a `callback`, that must run once, and the program's end frees the memory."""
+    """clEnqueueSVMFree of a list. With `callback=yes`, the callback must run once."""
 
     keyword = "svm_queued_free"
     section = RULE

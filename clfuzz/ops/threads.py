@@ -121,7 +121,9 @@ def perform_in_thread(op: Op, state: State, crew: Crew) -> None:
 
 
 class Thread(Op, frozen=True):
-    """The lines up to the next `thread` or `join` run on a host thread, after `delay` microseconds."""
+    """The lines up to the next `thread` or `join` run on a host thread, after so many microseconds. There are at
+    most 8 at once.
+    """
 
     keyword = "thread"
     section = RULE
@@ -195,7 +197,7 @@ def _hold_work_back(draft: Draft) -> None:
 
 
 class Join(Op, frozen=True):
-    """Waits for the threads. The program's end does that too."""
+    """Waits for the threads."""
 
     keyword = "join"
     section = RULE
@@ -211,7 +213,9 @@ class Join(Op, frozen=True):
 
 
 class ColdStart(Op, frozen=True):
-    """So many `threads` of a new process look for a CPU device at once. With `contexts`, each makes one on it."""
+    """So many threads make a new process's first clGetDeviceIDs at once. With `contexts=yes`, each then makes and
+    releases a context. It comes before all calls, on a CPU device.
+    """
 
     keyword = "cold_start"
     section = RULE

@@ -53,7 +53,7 @@ class Write(Transfer, frozen=True):
 
 
 class Read(Transfer, frozen=True):
-    """clEnqueueReadBuffer, and a check of what it gave."""
+    """clEnqueueReadBuffer, and a check of every defined byte."""
 
     keyword = "read"
     section = RULE
@@ -190,7 +190,7 @@ def draw_fill(choices: Choices, limit: int) -> tuple[bytes, int, int]:
 
 
 class Fill(Command, frozen=True):
-    """clEnqueueFillBuffer."""
+    """clEnqueueFillBuffer, with a pattern of 1 to 128 bytes."""
 
     keyword = "fill"
     recordable = True
@@ -220,7 +220,7 @@ class Fill(Command, frozen=True):
 
 
 class Migrate(Command, frozen=True):
-    """clEnqueueMigrateMemObjects."""
+    """clEnqueueMigrateMemObjects of a list. Flags: `HOST`, `CONTENT_UNDEFINED`."""
 
     keyword = "migrate"
     section = "Migrating Memory Objects"

@@ -49,7 +49,9 @@ def some_usm(draft: Draft, kinds: tuple[str, ...] = _KINDS) -> UsmObject:
 
 
 class Usm(Op, frozen=True):
-    """clHostMemAllocINTEL, or its like for another `kind`. Its contents are undefined."""
+    """An allocation of the `kind` `host` (the default), `device` or `shared`. The contents are undefined. Flags:
+    `WRITE_COMBINED_INTEL`, `INITIAL_PLACEMENT_DEVICE_INTEL`, `INITIAL_PLACEMENT_HOST_INTEL`.
+    """
 
     keyword = "usm"
     section = RULE
@@ -140,7 +142,7 @@ class UsmWrite(Transfer, frozen=True):
 
 
 class UsmRead(Transfer, frozen=True):
-    """clEnqueueMemcpyINTEL to host memory, and a check of what it gave."""
+    """clEnqueueMemcpyINTEL to host memory, and a check."""
 
     keyword = "usm_read"
     section = RULE
@@ -214,7 +216,7 @@ class UsmFill(Command, frozen=True):
 
 
 class UsmTouch(Op, frozen=True):
-    """The host uses a host or shared allocation: it checks the bytes, then stores `data` if there is any."""
+    """The host checks a host or shared allocation that no command uses, then stores `data` if it is given."""
 
     keyword = "usm_touch"
     section = RULE
@@ -243,7 +245,7 @@ class UsmTouch(Op, frozen=True):
 
 
 class UsmMigrate(Command, frozen=True):
-    """clEnqueueMigrateMemINTEL of the first `size` bytes of a shared allocation."""
+    """clEnqueueMigrateMemINTEL of a shared allocation's first `size` bytes, by default to the `HOST`."""
 
     keyword = "usm_migrate"
     section = RULE
@@ -272,7 +274,7 @@ class UsmMigrate(Command, frozen=True):
 
 
 class UsmDeclare(Op, frozen=True):
-    """clSetKernelExecInfo: the allocations that a kernel may reach besides its arguments, until it is set again."""
+    """clSetKernelExecInfo with a list of allocations, as `svm_declare`."""
 
     keyword = "usm_declare"
     section = RULE
@@ -290,7 +292,7 @@ class UsmDeclare(Op, frozen=True):
 
 
 class UsmIndirect(Op, frozen=True):
-    """clSetKernelExecInfo: a kernel may reach every allocation of a kind."""
+    """Declares every allocation of that kind. No more of them can be made afterwards."""
 
     keyword = "usm_indirect"
     section = RULE
@@ -314,7 +316,9 @@ class UsmIndirect(Op, frozen=True):
 
 
 class UsmFree(Op, frozen=True):
-    """clMemFreeINTEL; with `waits`, clMemBlockingFreeINTEL, before which commands may be pending."""
+    """clMemFreeINTEL. With `waits=yes` it is clMemBlockingFreeINTEL, after which pending reads of the allocation
+    are checked.
+    """
 
     keyword = "usm_free"
     section = RULE

@@ -55,7 +55,10 @@ def _arguments(rule: Rule, function: str, scene: Scene) -> tuple[Any, ...]:
 
 
 class Invalid(Op, frozen=True):
-    """A call that breaks `rule`. It must give that rule's error code, and change no memory."""
+    """A call that breaks one rule, `by` so much, as in `invalid read_past_end a`. It must give that rule's error
+    and change no memory; another error that the specification allows gives no verdict. The rules are in
+    `clfuzz/ops/invalid/`.
+    """
 
     keyword = "invalid"
     family = "invalid"
