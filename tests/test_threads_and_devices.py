@@ -2,6 +2,7 @@
 
 import pytest
 from fakes import EXTENSIONS
+from msgspec import structs
 from test_c_reproducer import assert_clean, source_of
 from test_c_reproducer import run as run_in_c
 from test_extensions import words
@@ -11,6 +12,7 @@ from clfuzz.api.steps import Call
 from clfuzz.model.errors import HeldBack, Undefined, Unordered, Unsupported
 from clfuzz.program import text
 from clfuzz.program.simulate import salvage, simulate
+from clfuzz.repro.verify import NativeResult, try_reproducer
 from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import Options
 
@@ -115,6 +117,14 @@ def test_a_cold_start_makes_the_first_calls_of_its_process(driver, tmp_path):
     assert_passes_in_c(case, driver(), tmp_path)
     source = source_of(case, faithful=False).partition("int main")[2]
     assert source.index("together(") < source.index("pick_device(")
+
+
+def test_a_reproducer_that_fails_in_its_cold_start_shows_the_fault(driver):
+    source = source_of(
+        simulate(parsed("cold_start"), structs.replace(DEVICE, has_threads=True)), faithful=False
+    )
+    finds_no_device = source.replace("CL_DEVICE_TYPE_CPU", "CL_DEVICE_TYPE_CUSTOM")
+    assert try_reproducer(finds_no_device, driver(), "never named") == NativeResult(1, 1)
 
 
 @pytest.mark.parametrize(

@@ -59,6 +59,12 @@ def test_the_title_of_a_program_that_is_not_minimized_claims_only_the_call():
     assert said == "clEnqueueCopyBufferRect segfaults in pocl_create_command_full"
 
 
+def test_a_title_says_that_the_context_is_on_a_sub_device():
+    ops = text.parse("clfuzz 1\nd = partition\nx = context partition=d\ni = image size=1\nread_image i").ops
+    said = title_of(ops, Failure(kind="crash", operation=3, signal="SIGSEGV"))
+    assert said == "clEnqueueReadImage segfaults after clCreateContext on a sub-device"
+
+
 def test_a_call_that_does_not_wait_is_the_title_whatever_that_led_to():
     ops = text.parse("clfuzz 1\nw = usm size=8\nusm_fill w pattern=0x01\nusm_free w waits=yes").ops
     said = title_of(ops, Failure(kind="crash", operation=3, signal="SIGSEGV"), promise="usm_free")

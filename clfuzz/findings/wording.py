@@ -8,6 +8,7 @@ from clfuzz.findings.signature import identity, telling
 from clfuzz.kernels.ir.needs import RANDOM_KERNEL
 from clfuzz.ops.arguments import SetArgs
 from clfuzz.ops.base import Blocking, Command, Op, fields_of
+from clfuzz.ops.devices import Partition
 from clfuzz.ops.fields import ConstantCodec, FlagsCodec, SwitchCodec, TextCodec, WordCodec
 from clfuzz.ops.images import Image
 from clfuzz.ops.launch import Launch
@@ -79,7 +80,7 @@ def _in_brackets(op: Op) -> str:
 def _noun(op: Op) -> str:
     if isinstance(op, Image) and (shape := _SHAPE.search(" ".join(sorted(op.traits())))):
         return f"{shape[1]}{' buffer' * bool(shape[2])} image{' array' * bool(shape[3])}"
-    return _spelled(op.keyword)
+    return "sub-device" if isinstance(op, Partition) else _spelled(op.keyword)
 
 
 class Wording:

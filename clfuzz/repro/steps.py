@@ -36,6 +36,7 @@ from clfuzz.repro import c_syntax, calls
 from clfuzz.repro.checks import Checks
 from clfuzz.repro.listing import Listing
 from clfuzz.repro.memory import HostMemory
+from clfuzz.repro.verify import COLD_START
 
 _HANG_SECONDS = 20
 _BYTES_A_SECOND = 64 * MIB  # so that large transfers on a sound driver are no hang
@@ -66,7 +67,7 @@ class Printer:
         self._needed = {step.needs for step in steps if isinstance(step, Attempt)}
         # Waiting for a callback may replace the context, and with it every built program.
         self._rebuilds = any(isinstance(step, Count) and step.wait and step.check in chosen for step in steps)
-        self._attempting = self._in_thread = False
+        self._attempting = self._in_thread = self._is_set_up = False
 
     def print(self) -> None:
         script = self._case.script
@@ -79,6 +80,7 @@ class Printer:
         self._print(0, len(self._steps))
 
     def _set_up(self) -> None:
+        self._is_set_up = True
         self.out.add("set_up(argc, argv); /* makes `context` and the queue `q` */")
         self.out.lines.append("")
 
@@ -248,6 +250,8 @@ class Printer:
             runners.append(f"{{.body = {function}}}")
             first += length
         self._in_thread = False
+        if not self._is_set_up:
+            out.add(f'puts("{COLD_START}"), fflush(stdout);')
         out.give_up_if(f"!together({len(runners)}, (runner[]){{{', '.join(runners)}}})", "no more threads")
 
     def _attempt(self, step: Attempt, first: int) -> None:

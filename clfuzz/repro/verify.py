@@ -18,6 +18,7 @@ from clfuzz import files
 from clfuzz.runner.libraries import find_library
 from clfuzz.runner.target import Target, TargetError, environment
 
+COLD_START = "first calls, from threads"  # printed before them, since they may fail before a device is known
 _KEPT = 1 << 15  # bytes from each end of an output
 _COMPILE_TIMEOUT = 300
 _POLL = 0.05
@@ -117,10 +118,12 @@ def _shows_fault(ended: _Ended, device_name: str) -> bool:
     if ended.status is not None and -ended.status in _FROM_OUTSIDE:
         raise _NoVerdict("the reproducer was ended from outside")
     named = re.search(r"device: (.*)", ended.stdout)
-    if named is None:
+    if named is None and COLD_START not in ended.stdout:
         said = _last_line(ended.stdout) or _last_line(ended.stderr) or "it crashed or hung"
         raise _NoVerdict(f"the reproducer did not get as far as a device: {said}")
-    if not re.search(rf"device: \s*{re.escape(device_name.strip())}\s*$", ended.stdout, re.MULTILINE):
+    if named and not re.search(
+        rf"device: \s*{re.escape(device_name.strip())}\s*$", ended.stdout, re.MULTILINE
+    ):
         raise _NoVerdict(
             f"the reproducer ran on {named[1].strip()} instead of {device_name}: "
             "this libOpenCL may ignore OCL_ICD_VENDORS, which ocl-icd honours"
