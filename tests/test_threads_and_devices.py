@@ -123,7 +123,7 @@ def test_a_reproducer_that_fails_in_its_cold_start_shows_the_fault(driver):
     source = source_of(
         simulate(parsed("cold_start"), structs.replace(DEVICE, has_threads=True)), faithful=False
     )
-    finds_no_device = source.replace("CL_DEVICE_TYPE_CPU", "CL_DEVICE_TYPE_CUSTOM")
+    finds_no_device = source.replace("CL_DEVICE_TYPE_CPU", "CL_DEVICE_TYPE_ACCELERATOR")
     assert try_reproducer(finds_no_device, driver(), "never named") == NativeResult(1, 1)
 
 
