@@ -70,6 +70,7 @@ def confirm(source: Path, scratch: Path, minimize: float, note: str, link: str) 
         if not (finding.native and finding.native.failed):
             raise NotConfirmed("its repro.c does not fail")
         finding.known_as, finding.faces = None, []  # nobody has read those against the specification
+        finding.suspect = False  # the reading has cleared the model
         finding.notes = [note] if note else before.notes
         finding.home.link = link or finding.home.link
         command = re.sub(r"=/\S*/", "=PATH/TO/", shell_command(target, heap_check=finding.heap_check))

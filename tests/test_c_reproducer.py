@@ -306,6 +306,7 @@ def test_signals_and_timeouts_are_failures_but_another_device_is_no_verdict(targ
     assert "from outside" in try_reproducer(stand_in("raise(SIGKILL);"), target, "stand-in").problem
     other = try_reproducer(stand_in("return 1;"), target, "stand")
     assert (other.failed, "instead of stand" in other.problem) == (0, True)
+    assert try_reproducer(stand_in("return 1;"), target, None) == NativeResult(1, 1)
 
 
 def test_a_missing_tool_is_named(target, monkeypatch, tmp_path):

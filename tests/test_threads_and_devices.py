@@ -9,6 +9,7 @@ from test_extensions import words
 from test_model import DEVICE, parsed, reads, run
 
 from clfuzz.api.steps import Call
+from clfuzz.findings.failure import Failure
 from clfuzz.model.errors import HeldBack, Undefined, Unordered, Unsupported
 from clfuzz.program import text
 from clfuzz.program.simulate import salvage, simulate
@@ -120,9 +121,8 @@ def test_a_cold_start_makes_the_first_calls_of_its_process(driver, tmp_path):
 
 
 def test_a_reproducer_that_fails_in_its_cold_start_shows_the_fault(driver):
-    source = source_of(
-        simulate(parsed("cold_start"), structs.replace(DEVICE, has_threads=True)), faithful=False
-    )
+    case = simulate(parsed("cold_start"), structs.replace(DEVICE, has_threads=True))
+    source = source_of(case, Failure(kind="wrong-error", operation=0, function="clGetDeviceIDs", code=-1))
     finds_no_device = source.replace("CL_DEVICE_TYPE_CPU", "CL_DEVICE_TYPE_ACCELERATOR")
     assert try_reproducer(finds_no_device, driver(), "never named") == NativeResult(1, 1)
 

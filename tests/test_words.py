@@ -19,6 +19,7 @@ def cited(lines, **failure):
         ("b1 = buffer size=2\nnative_copy b1 b1 target_offset=1 size=1", '"Executing Kernels"'),
         ("query device DEVICE_ADDRESS_BITS", "the entry for CL_DEVICE_ADDRESS_BITS"),
         ("q1 = queue", '"Command-Queues"'),
+        ('k1 = kernel code="kernel void test(void) {}"\nq1 = queue', '"Command-Queues"'),
     ],
 )
 def test_the_operation_that_failed_is_cited_first(lines, place):

@@ -11,6 +11,7 @@ from clfuzz.findings.record import Finding
 from clfuzz.findings.signature import culprit
 from clfuzz.model.script import PRINTED
 from clfuzz.ops.base import Op
+from clfuzz.ops.launch import Launch
 from clfuzz.ops.programs import Kernel
 from clfuzz.ops.queries import Query, ShortQuery
 from clfuzz.program.text import show_operation
@@ -101,9 +102,12 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 
 
 def rule(ops: Sequence[Op], failure: Failure) -> str:
-    if any(isinstance(op, Kernel) and op.code for op in ops):
-        return _OF_RANDOM_KERNELS
     blamed = culprit(ops, failure)
+    is_another_calls = failure.kind in ("wrong-error", "wrong-state") and not isinstance(
+        blamed, Kernel | Launch
+    )
+    if any(isinstance(op, Kernel) and op.code for op in ops) and not is_another_calls:
+        return _OF_RANDOM_KERNELS
     telling = [op for op in (blamed, *reversed(ops)) if op and (op is blamed or not op.routine)]
     sections = list(dict.fromkeys(op.section for op in telling if op.section))[:3]
     places = [f'"{section}"' for section in sections]

@@ -46,14 +46,17 @@ class _Ended(Struct):
 def try_reproducer(
     source: str,
     target: Target,
-    device_name: str,
+    device_name: str | None,
     *,
     heap_check: bool = False,
     runs: int = 1,
     most_passes: int | None = None,
     timeout: float = 60,
 ) -> NativeResult:
-    """`timeout` is for each run. It stops early at a run with no verdict, or after `most_passes`."""
+    """`timeout` is for each run. It stops early at a run with no verdict, or after `most_passes`.
+
+    Without `device_name`, any device will do.
+    """
     done = failed = 0
     try:
         with files.scratch_folder() as name:
@@ -114,16 +117,14 @@ def _last_line(text: str) -> str:
     return text.strip().rpartition("\n")[2]
 
 
-def _shows_fault(ended: _Ended, device_name: str) -> bool:
+def _shows_fault(ended: _Ended, device_name: str | None) -> bool:
     if ended.status is not None and -ended.status in _FROM_OUTSIDE:
         raise _NoVerdict("the reproducer was ended from outside")
     named = re.search(r"device: (.*)", ended.stdout)
     if named is None and COLD_START not in ended.stdout:
         said = _last_line(ended.stdout) or _last_line(ended.stderr) or "it crashed or hung"
         raise _NoVerdict(f"the reproducer did not get as far as a device: {said}")
-    if named and not re.search(
-        rf"device: \s*{re.escape(device_name.strip())}\s*$", ended.stdout, re.MULTILINE
-    ):
+    if named and device_name is not None and named[1].strip() != device_name.strip():
         raise _NoVerdict(
             f"the reproducer ran on {named[1].strip()} instead of {device_name}: "
             "this libOpenCL may ignore OCL_ICD_VENDORS, which ocl-icd honours"

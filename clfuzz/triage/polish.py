@@ -10,6 +10,7 @@ from clfuzz.findings.signature import headline
 from clfuzz.findings.store import Store
 from clfuzz.model.errors import Rejected
 from clfuzz.ops.base import Op
+from clfuzz.ops.devices import Setting
 from clfuzz.program.realign import realign
 from clfuzz.program.repeat import body_of, repeated
 from clfuzz.program.simulate import simulate
@@ -44,7 +45,7 @@ def _forms(finding: Finding, ops: Sequence[Op]) -> list[tuple[Sequence[Op], bool
 def verify_reproducer(store: Store, probed: ProbedTarget, finding: Finding) -> Work[None]:
     ops, limits = store.program(finding).ops, probed.limits
     best: tuple[Native, str] | None = None
-    spent = 0.0
+    spent, may_rename_device = 0.0, any(isinstance(op, Setting) for op in ops)
     for form, faithful in _forms(finding, ops):
         yield None
         began = time.monotonic()
@@ -54,7 +55,7 @@ def verify_reproducer(store: Store, probed: ProbedTarget, finding: Finding) -> W
         result = try_reproducer(
             source,
             probed.target,
-            probed.profile.device.name,
+            None if may_rename_device else probed.profile.device.name,
             heap_check=finding.heap_check,
             runs=runs,
             most_passes=2,
