@@ -1,10 +1,11 @@
 """Programs that need a worker which has started in a way of their own."""
 
-from clfuzz.api.settings import SETTINGS, variable_of
+from clfuzz.api.settings import POCL_LOG, SETTINGS, variable_of
 from clfuzz.generate import mutation
 from clfuzz.generate.builder import Builder
-from clfuzz.ops.devices import Context
+from clfuzz.ops.devices import Context, Setting
 from clfuzz.ops.draw_launch import draw_plain_launch
+from clfuzz.ops.invalid import Invalid
 from clfuzz.ops.ordering import Queue
 from clfuzz.ops.threads import ColdStart
 from clfuzz.search.drafts import Drafts, finish
@@ -14,6 +15,7 @@ from clfuzz.search.sources.compiles import Compiling
 
 _START_SECONDS = 0.2
 _CANDIDATES = 8
+_INVALID_CALLS = 30
 
 
 class ColdStarts(Source):
@@ -53,7 +55,7 @@ class Seasons(Compiling):
     Its own turns measure the seasons, since they come in proportion to the lane's time.
     """
 
-    name, share, reuses = "driver settings", 0.15, 150
+    name, share, reuses = "driver settings", 0.15, 40
     begins = 40  # the driver as it comes is searched first
     _SEASON, _PAUSE = 4, 2  # turns
 
@@ -64,6 +66,19 @@ class Seasons(Compiling):
 
     def has_work(self) -> bool:
         return bool(self._offered)
+
+    def next(self) -> Plan | None:
+        """A driver words its refusals only while its log is on, so those get more than their usual share."""
+        drafts = self._drafts
+        if not (
+            Setting(POCL_LOG) in drafts.settings and "invalid" in drafts.families and drafts.choices.below(4)
+        ):
+            return super().next()
+        builder = drafts.quick()
+        mutation.fresh(builder)
+        for _ in range(_INVALID_CALLS):
+            builder.draw(Invalid.draw)
+        return finish(builder)
 
     def begin(self) -> Builder | None:
         drafts, phase = self._drafts, self._turn % (self._SEASON + self._PAUSE)
@@ -77,9 +92,11 @@ class Seasons(Compiling):
         return builder
 
     def _some_settings(self) -> list[str]:
-        """A few at once; the minimizer drops those that a failure does not need."""
+        """Many at once, since ten minutes have few seasons; the minimizer drops those that a failure does not need."""
         choices, candidates = self._drafts.choices, list[tuple[list[str], Aspects]]()
         for _ in range(_CANDIDATES):
-            picked = {variable_of(each): each for each in (choices.pick(self._offered) for _ in range(3))}
+            picked = {
+                variable_of(each): each for each in (choices.pick(self._offered) for _ in self._offered)
+            }
             candidates.append((sorted(picked.values()), {(each,) for each in picked.values()}))
         return self._choice.choose(candidates) or []
