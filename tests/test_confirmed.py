@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from clfuzz.commands.reproduce import runs_needed
 from clfuzz.findings.grouping import patterns_of
 from clfuzz.findings.store import read_finding
 from clfuzz.program import text
@@ -13,9 +14,27 @@ ROOT = Path(__file__).parent.parent
 FOLDERS = sorted((ROOT / "crashes/confirmed").iterdir())
 
 
+PAGE = (ROOT / "docs/bugs.md").read_text()
+
+
 def test_the_page_of_bugs_lists_each_once():
-    listed = re.findall(r"^\| \[([\w-]+)\]", (ROOT / "docs/bugs.md").read_text(), re.MULTILINE)
+    listed = re.findall(r"\]\(\.\./crashes/confirmed/([\w-]+)/report\.md\)", PAGE)
     assert sorted(listed) == [folder.name for folder in FOLDERS]
+
+
+def test_the_number_of_bugs_is_that_of_the_rows():
+    rows = len(re.findall(r"^\| \[", PAGE, re.MULTILINE))
+    assert f"these {rows} bugs" in PAGE
+    assert f"[{rows} bugs]" in (ROOT / "README.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "runs"), [("crash-copy-rect-3b70b5", 3), ("wrong-error-cold-start-a17c69", 20)]
+)
+def test_a_race_gets_more_runs_though_it_always_failed(name, runs):
+    finding = read_finding(ROOT / "crashes/confirmed" / name)
+    assert finding.reproduced == finding.runs
+    assert runs_needed(finding) == runs
 
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)

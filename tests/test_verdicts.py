@@ -10,8 +10,10 @@ from pathlib import Path
 import pytest
 
 from clfuzz.commands import run
+from clfuzz.findings.failure import Outcome
 from clfuzz.judge.hearing import own_kernels
 from clfuzz.program import text
+from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import Options
 from clfuzz.targets import discovery
 
@@ -151,6 +153,26 @@ def test_report_4_with_its_authors_kind_of_kernel(judge, planted):
         if (each := planted("struct-arg", seed, "intel")).trigger("struct-arg") <= 16
     )
     assert judge(lines, faulty.target).result == "driver-fault"
+
+
+LEAKING = "repeat 200 leaks=yes; a = buffer size=8 data=1; read_rect a region=8; end"
+
+
+def test_a_leak_that_goes_on_is_the_driver_s_fault(judge, planted):
+    assert judge(LEAKING, planted("leak").target).result == "driver-fault"
+
+
+def test_growth_that_levels_off_in_a_longer_run_is_no_leak(judge, planted, monkeypatch):
+    really_run = Runner.run
+
+    def as_if_a_pool_had_filled(runner, case, **options):
+        is_longer = any(getattr(op, "count", 0) > 200 for op in case.ops)
+        return Outcome() if is_longer else really_run(runner, case, **options)
+
+    monkeypatch.setattr(Runner, "run", as_if_a_pool_had_filled)
+    verdict = judge(LEAKING, planted("leak").target)
+    assert verdict.result == "pass"
+    assert "memory grows at first, and levels off in a longer run" in verdict.remarks
 
 
 def test_report_5_with_its_authors_kind_of_kernel(judge, planted):

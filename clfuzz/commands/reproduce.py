@@ -21,6 +21,7 @@ from clfuzz.findings.store import Store
 from clfuzz.judge import keeping
 from clfuzz.judge.hearing import Hearing, own_kernels
 from clfuzz.model.errors import Rejected
+from clfuzz.ops import OPERATIONS
 from clfuzz.ops.base import Op
 from clfuzz.program import text
 from clfuzz.program.realign import realign
@@ -38,6 +39,7 @@ from clfuzz.triage.work import see_through
 _MISS_CHANCE = 0.001  # of calling a driver right that still has the bug
 _MISS_CHANCE_IN_HASTE = 0.05  # when the time is up
 _MIN_RUNS, _MAX_RUNS = 3, 200
+_MIN_RUNS_OF_A_RACE = 20  # one that failed every time may not on another machine
 
 
 def home_target(finding: Finding) -> Target:
@@ -65,9 +67,12 @@ def _runs_for(finding: Finding, miss_chance: float) -> int:
 
 
 def runs_needed(finding: Finding) -> int:
+    kinds = filter(None, map(OPERATIONS.get, finding.identity.keywords))
+    is_race = finding.promise or any(kind.family == "threads" for kind in kinds)
+    least = _MIN_RUNS_OF_A_RACE if is_race else _MIN_RUNS
     if finding.reproduced >= finding.runs > 0:
-        return _MIN_RUNS
-    return min(max(_runs_for(finding, _MISS_CHANCE), _MIN_RUNS), _MAX_RUNS)
+        return least
+    return min(max(_runs_for(finding, _MISS_CHANCE), least), _MAX_RUNS)
 
 
 def options_for(finding: Finding, options: Options) -> Options:

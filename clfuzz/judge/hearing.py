@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from math import ceil
 
 from msgspec import Struct, structs
 
@@ -29,8 +30,10 @@ from clfuzz.reports import explain
 from clfuzz.runner.runner import Runner
 from clfuzz.targets import probes
 from clfuzz.targets.probes import ProbedTarget
+from clfuzz.triage.reduce import LEAK_PROOF_SECONDS
 
 _REFUSED_BUILDS = {cl.ERROR["BUILD_PROGRAM_FAILURE"], cl.ERROR["INVALID_BUILD_OPTIONS"]}
+_MOST_LENGTHENING = 500
 _MOST_PRINTED = 20  # lines that a message quotes
 
 
@@ -47,6 +50,12 @@ def _describe(ops: Sequence[Op], failure: Failure) -> str:
     expected, actual = explain.expected_and_actual(ops, failure)
     said = f"{headline(ops, failure)}\n  expected: {expected}\n  actual:   {actual}"
     return f"{said}\n{explain.by_work_item(failure)}".rstrip()
+
+
+def _for_longer(ops: Sequence[Op], took: float) -> list[Op]:
+    """With as many rounds as triage takes to tell a leak from a cache or a pool."""
+    factor = min(ceil(LEAK_PROOF_SECONDS / max(took, 1e-3)), _MOST_LENGTHENING)
+    return [op.but(count=op.count * factor) if isinstance(op, Repeat) and op.leaks else op for op in ops]
 
 
 def _foreseen_output(case: Case, records: Sequence[Record]) -> str | None:
@@ -105,6 +114,14 @@ class Hearing:
         else:
             outcome, printed = self.runner.run(case), ""
         remarks = tuple(dict.fromkeys(self._remarks()))
+        if outcome.failure and outcome.failure.kind == "leak":
+            try:
+                case, comparison = self.prepare(_for_longer(program.ops, outcome.seconds - outcome.building))
+            except Rejected as rejection:
+                said = f"memory grows, but a cache might too, and more rounds cannot be run: {rejection}"
+                return Verdict(result="no-verdict", message=said)
+            outcome = self.runner.run(case)
+            remarks += ("memory grows at first, and levels off in a longer run",) * outcome.passed
         if outcome.passed:
             verdict = self._after_pass(case, comparison, printed)
             return structs.replace(

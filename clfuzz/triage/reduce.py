@@ -21,7 +21,7 @@ from clfuzz.triage.work import Work
 _RUNS, _RUNS_MEANWHILE = 5, 2
 _SAVE_AFTER = 2  # seconds; most bugs are minimal by then
 _MARGIN_WHEN_DONE = 12  # times the rounds that a race has taken to fail
-_LEAK_PROOF_SECONDS = 3
+LEAK_PROOF_SECONDS = 3
 
 
 class Reduced(Struct):
@@ -97,7 +97,7 @@ def _holds_up(trial: Trial, ops: Sequence[Op]) -> bool:
     if trial.failure.kind != "leak":
         return True
     body, _ = body_of(ops)
-    rounds = max(confirm.rounds_in(trial, body, _LEAK_PROOF_SECONDS), MIN_LEAK_ROUNDS)
+    rounds = max(confirm.rounds_in(trial, body, LEAK_PROOF_SECONDS), MIN_LEAK_ROUNDS)
     case = trial.case(repeated(body, rounds, leaks=True))
     return case is not None and trial.alone(case, patient=True)
 

@@ -1,14 +1,45 @@
-/* SIGSEGV in pocl_create_command_full < pocl_create_command: image, sub_buffer, image_to_buffer
+/* clEnqueueCopyImageToBuffer on a sub-buffer segfaults in pocl_create_command_full
  * Found by clfuzz on pthread-AMD EPYC (Portable Computing Language, OpenCL 3.0 PoCL 3.0-rc2  Linux, Release,
  * RELOC, LLVM 14.0.6, SLEEF, DISTRO, POCL_DEBUG).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
+#define _DEFAULT_SOURCE
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static void set_up(int argc, char **argv);
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_mem i1 = clCreateImage(context, 0, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8},
+        &(cl_image_desc){.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 1, .image_height = 1}, NULL,
+        &err);
+    check(err, CL_SUCCESS, "clCreateImage");
+    cl_mem b1 = clCreateBuffer(context, 0, 4, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateBuffer");
+    cl_mem s1 = clCreateSubBuffer(b1, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){0, 4}, &err);
+    check(err, CL_SUCCESS, "clCreateSubBuffer");
+    /* The fault shows here. */
+    CHECK(clEnqueueCopyImageToBuffer(q, i1, s1, (size_t[]){0, 0, 0}, (size_t[]){1, 1, 1}, 0, 0, NULL, NULL));
+    CHECK(clFinish(q));
+    CHECK(clReleaseMemObject(s1));
+    CHECK(clReleaseMemObject(b1));
+    CHECK(clReleaseMemObject(i1));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
@@ -34,26 +65,16 @@ static cl_device_id pick_device(const char *wanted) {
     STOP(2, "no such device\n");
 }
 
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
+    const char *given = getenv("GLIBC_TUNABLES");
+    if (!given || !strstr(given, "perturb")) { /* start again, with freed heap memory overwritten and not cached */
+        static char tunables[4096] = "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0:";
+        setenv("GLIBC_TUNABLES", strncat(tunables, given ? given : "", 4000), 1);
+        execv("/proc/self/exe", argv);
+    }
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_mem i1 = clCreateImage(context, 0, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8},
-        &(cl_image_desc){.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 1, .image_height = 1}, NULL,
-        &err);
-    check(err, CL_SUCCESS, "clCreateImage");
-    cl_mem b1 = clCreateBuffer(context, 0, 4, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateBuffer");
-    cl_mem s1 = clCreateSubBuffer(b1, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){0, 4}, &err);
-    check(err, CL_SUCCESS, "clCreateSubBuffer");
-    /* The fault shows here. */
-    CHECK(clEnqueueCopyImageToBuffer(q, i1, s1, (size_t[]){0, 0, 0}, (size_t[]){1, 1, 1}, 0, 0, NULL, NULL));
-    CHECK(clFinish(q));
-    CHECK(clReleaseMemObject(s1));
-    CHECK(clReleaseMemObject(b1));
-    CHECK(clReleaseMemObject(i1));
-    STOP(0, "passed\n");
 }

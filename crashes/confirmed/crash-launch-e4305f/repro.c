@@ -1,15 +1,57 @@
-/* SIGSEGV in pocl_setup_kernel_arg_array < pocl_pthread_driver_thread: kernel_of, launch
+/* clEnqueueNDRangeKernel segfaults in pocl_setup_kernel_arg_array after clCloneKernel
  * Found by clfuzz on cpu-skylake-avx512-AMD EPYC (Portable Computing Language, OpenCL 3.0 PoCL 7.1  Linux,
  * Release, RELOC, SPIR-V, LLVM 19.1.7, SLEEF, DISTRO, REMOTE, CUDA, POCL_DEBUG).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
+#define _DEFAULT_SOURCE
 #define CL_TARGET_OPENCL_VERSION 210
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static cl_int with_log(cl_program program, cl_device_id built_for, cl_int code);
+static void set_up(int argc, char **argv);
+
+static const char *source1 =
+    "kernel void copy_if_given(global ushort *to, global const ushort *from, ushort otherwise) {\n"
+    "    size_t i = get_global_id(0);\n"
+    "    to[i] = from ? from[i] : otherwise;\n"
+    "}\n";
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_program k1_program = clCreateProgramWithSource(context, 1, &source1, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateProgramWithSource");
+    CHECK(with_log(k1_program, device, clBuildProgram(k1_program, 0, NULL, "", NULL, NULL)));
+    cl_kernel k1 = clCreateKernel(k1_program, "copy_if_given", &err);
+    check(err, CL_SUCCESS, "clCreateKernel");
+    cl_mem b1 = clCreateBuffer(context, 0, 2, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateBuffer");
+    CHECK(clSetKernelArg(k1, 0, sizeof b1, &b1));
+    CHECK(clSetKernelArg(k1, 1, 8, NULL));
+    CHECK(clSetKernelArg(k1, 2, 2, &(cl_ushort){0x8d82}));
+    cl_kernel k2 = clCloneKernel(k1, &err);
+    check(err, CL_SUCCESS, "clCloneKernel");
+    CHECK(clEnqueueNDRangeKernel(q, k2, 1, NULL, (size_t[]){1}, NULL, 0, NULL, NULL));
+    /* The fault shows here. */
+    CHECK(clFinish(q));
+    CHECK(clReleaseKernel(k2));
+    CHECK(clReleaseMemObject(b1));
+    CHECK(clReleaseKernel(k1));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
@@ -42,39 +84,19 @@ static cl_int with_log(cl_program program, cl_device_id built_for, cl_int code) 
     return code;
 }
 
-static const char *source1 =
-    "kernel void copy_if_given(global ushort *to, global const ushort *from, ushort otherwise) {\n"
-    "    size_t i = get_global_id(0);\n"
-    "    to[i] = from ? from[i] : otherwise;\n"
-    "}\n";
-
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
+    const char *given = getenv("GLIBC_TUNABLES");
+    if (!given || !strstr(given, "perturb")) { /* start again, with freed heap memory overwritten and not cached */
+        static char tunables[4096] = "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0:";
+        setenv("GLIBC_TUNABLES", strncat(tunables, given ? given : "", 4000), 1);
+        execv("/proc/self/exe", argv);
+    }
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
+    device = pick_device(argc > 1 ? argv[1] : "0");
     char version[1024] = "";
     clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof version - 1, version, NULL);
     if (strcmp(version, "OpenCL 2.1") < 0) STOP(2, "this takes OpenCL 2.1\n");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_program k1_program = clCreateProgramWithSource(context, 1, &source1, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateProgramWithSource");
-    CHECK(with_log(k1_program, device, clBuildProgram(k1_program, 0, NULL, "", NULL, NULL)));
-    cl_kernel k1 = clCreateKernel(k1_program, "copy_if_given", &err);
-    check(err, CL_SUCCESS, "clCreateKernel");
-    cl_mem b1 = clCreateBuffer(context, 0, 2, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateBuffer");
-    CHECK(clSetKernelArg(k1, 0, sizeof b1, &b1));
-    CHECK(clSetKernelArg(k1, 1, 8, NULL));
-    CHECK(clSetKernelArg(k1, 2, 2, &(cl_ushort){0x8d82}));
-    cl_kernel k2 = clCloneKernel(k1, &err);
-    check(err, CL_SUCCESS, "clCloneKernel");
-    /* The fault shows here. */
-    CHECK(clEnqueueNDRangeKernel(q, k2, 1, NULL, (size_t[]){1}, NULL, 0, NULL, NULL));
-    CHECK(clFinish(q));
-    CHECK(clReleaseKernel(k2));
-    CHECK(clReleaseMemObject(b1));
-    CHECK(clReleaseKernel(k1));
-    STOP(0, "passed\n");
 }

@@ -1,14 +1,46 @@
-/* SIGSEGV in pocl_basic_run_native < pocl_exec_command: sub_buffer, native_copy
+/* clEnqueueNativeKernel segfaults in pocl_basic_run_native after clCreateSubBuffer
  * Found by clfuzz on cpu-skylake-avx512-AMD EPYC (Portable Computing Language, OpenCL 3.0 PoCL 7.1  Linux,
  * Release, RELOC, SPIR-V, LLVM 19.1.7, SLEEF, DISTRO, REMOTE, CUDA, POCL_DEBUG).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
+#define _DEFAULT_SOURCE
 #define CL_TARGET_OPENCL_VERSION 110
 #include <CL/cl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static void CL_CALLBACK copy_natively(void *p);
+static void set_up(int argc, char **argv);
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_mem b1 = clCreateBuffer(context, 0, 1, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateBuffer");
+    cl_mem b2 = clCreateBuffer(context, 0, 1, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateBuffer");
+    cl_mem s1 = clCreateSubBuffer(b1, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){0, 1}, &err);
+    check(err, CL_SUCCESS, "clCreateSubBuffer");
+    /* The fault shows here. */
+    size_t *native_words = (size_t[]){(size_t)b1, (size_t)b2, 0, 0, 1, (size_t)b1, (size_t)b2};
+    CHECK(clEnqueueNativeKernel(q, copy_natively, native_words, 56, 2, (cl_mem[]){b1, b2},
+        (const void *[]){&native_words[0], &native_words[1]}, 0, NULL, NULL));
+    CHECK(clFinish(q));
+    CHECK(clReleaseMemObject(s1));
+    CHECK(clReleaseMemObject(b2));
+    CHECK(clReleaseMemObject(b1));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
@@ -40,26 +72,16 @@ static void CL_CALLBACK copy_natively(void *p) {
     else memcpy((char *)w[1] + w[3], (char *)w[0] + w[2], w[4]);
 }
 
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
+    const char *given = getenv("GLIBC_TUNABLES");
+    if (!given || !strstr(given, "perturb")) { /* start again, with freed heap memory overwritten and not cached */
+        static char tunables[4096] = "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0:";
+        setenv("GLIBC_TUNABLES", strncat(tunables, given ? given : "", 4000), 1);
+        execv("/proc/self/exe", argv);
+    }
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_mem b1 = clCreateBuffer(context, 0, 1, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateBuffer");
-    cl_mem b2 = clCreateBuffer(context, 0, 1, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateBuffer");
-    cl_mem s1 = clCreateSubBuffer(b1, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){0, 1}, &err);
-    check(err, CL_SUCCESS, "clCreateSubBuffer");
-    /* The fault shows here. */
-    size_t *native_words = (size_t[]){(size_t)b1, (size_t)b2, 0, 0, 1, (size_t)b1, (size_t)b2};
-    CHECK(clEnqueueNativeKernel(q, copy_natively, native_words, 56, 2, (cl_mem[]){b1, b2},
-        (const void *[]){&native_words[0], &native_words[1]}, 0, NULL, NULL));
-    CHECK(clFinish(q));
-    CHECK(clReleaseMemObject(s1));
-    CHECK(clReleaseMemObject(b2));
-    CHECK(clReleaseMemObject(b1));
-    STOP(0, "passed\n");
 }

@@ -1,14 +1,60 @@
-/* SIGSEGV in llvm::BasicBlock::getUniquePredecessor < llvm::InstCombinerImpl::run: kernel (array, barrier,
- * by-value struct, change, float, local array, loop, over 16 bytes)
+/* clBuildProgram of a kernel (by-value struct, local array, barrier, change) segfaults in
+ * llvm::BasicBlock::getUniquePredecessor
  * Found by clfuzz on AMD EPYC (Intel(R) OpenCL, OpenCL 3.1 LINUX).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
+#define _DEFAULT_SOURCE
 #define CL_TARGET_OPENCL_VERSION 110
 #include <CL/cl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static cl_int with_log(cl_program program, cl_device_id built_for, cl_int code);
+static void set_up(int argc, char **argv);
+
+static const char *source1 =
+    "typedef struct { float f0[5]; } S0_9bd136c8;\n"
+    "\n"
+    "kernel void generated_9bd136c8(global uint *out, S0_9bd136c8 a0) {\n"
+    "  int id = get_global_id(0);\n"
+    "  global uint *o = out + id * 15;\n"
+    "  int me = get_local_id(0), other = (me + 1) % get_local_size(0);\n"
+    "  for (int turn = 0; turn <= id % 4; turn++) for (int i = 0; i < 5; i++) a0.f0[i] = -a0.f0[i];\n"
+    "  for (int i = 0; i < 5; i++) *o++ = as_uint(a0.f0[i]);\n"
+    "  local S0_9bd136c8 shared1[8];\n"
+    "  shared1[me] = a0;\n"
+    "  for (int i = 0; i < 5; i++) shared1[me].f0[i] = -shared1[me].f0[i];\n"
+    "  barrier(CLK_LOCAL_MEM_FENCE);\n"
+    "  for (int i = 0; i < 5; i++) *o++ = as_uint(shared1[other].f0[i]);\n"
+    "  local S0_9bd136c8 shared2[8];\n"
+    "  shared2[me] = a0;\n"
+    "  for (int i = 0; i < 5; i++) shared2[me].f0[i] = -shared2[me].f0[i];\n"
+    "  barrier(CLK_LOCAL_MEM_FENCE);\n"
+    "  for (int i = 0; i < 5; i++) *o++ = as_uint(shared2[other].f0[i]);\n"
+    "}\n";
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_program k1_program = clCreateProgramWithSource(context, 1, &source1, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateProgramWithSource");
+    CHECK(with_log(k1_program, device, clBuildProgram(k1_program, 0, NULL, "", NULL, NULL)));
+    cl_kernel k1 = clCreateKernel(k1_program, "generated_9bd136c8", &err);
+    check(err, CL_SUCCESS, "clCreateKernel");
+    CHECK(clFinish(q));
+    CHECK(clReleaseKernel(k1));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
@@ -41,40 +87,16 @@ static cl_int with_log(cl_program program, cl_device_id built_for, cl_int code) 
     return code;
 }
 
-static const char *source1 =
-    "typedef struct { float f0[5]; } S0_9bd136c8;\n"
-    "\n"
-    "kernel void generated_9bd136c8(global uint *out, S0_9bd136c8 a0) {\n"
-    "  int id = get_global_id(0);\n"
-    "  global uint *o = out + id * 15;\n"
-    "  int me = get_local_id(0), other = (me + 1) % get_local_size(0);\n"
-    "  for (int turn = 0; turn <= id % 4; turn++) for (int i = 0; i < 5; i++) a0.f0[i] = -a0.f0[i];\n"
-    "  for (int i = 0; i < 5; i++) *o++ = as_uint(a0.f0[i]);\n"
-    "  local S0_9bd136c8 shared1[8];\n"
-    "  shared1[me] = a0;\n"
-    "  for (int i = 0; i < 5; i++) shared1[me].f0[i] = -shared1[me].f0[i];\n"
-    "  barrier(CLK_LOCAL_MEM_FENCE);\n"
-    "  for (int i = 0; i < 5; i++) *o++ = as_uint(shared1[other].f0[i]);\n"
-    "  local S0_9bd136c8 shared2[8];\n"
-    "  shared2[me] = a0;\n"
-    "  for (int i = 0; i < 5; i++) shared2[me].f0[i] = -shared2[me].f0[i];\n"
-    "  barrier(CLK_LOCAL_MEM_FENCE);\n"
-    "  for (int i = 0; i < 5; i++) *o++ = as_uint(shared2[other].f0[i]);\n"
-    "}\n";
-
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
+    const char *given = getenv("GLIBC_TUNABLES");
+    if (!given || !strstr(given, "perturb")) { /* start again, with freed heap memory overwritten and not cached */
+        static char tunables[4096] = "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0:";
+        setenv("GLIBC_TUNABLES", strncat(tunables, given ? given : "", 4000), 1);
+        execv("/proc/self/exe", argv);
+    }
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_program k1_program = clCreateProgramWithSource(context, 1, &source1, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateProgramWithSource");
-    CHECK(with_log(k1_program, device, clBuildProgram(k1_program, 0, NULL, "", NULL, NULL)));
-    cl_kernel k1 = clCreateKernel(k1_program, "generated_9bd136c8", &err);
-    check(err, CL_SUCCESS, "clCreateKernel");
-    CHECK(clFinish(q));
-    CHECK(clReleaseKernel(k1));
-    STOP(0, "passed\n");
 }

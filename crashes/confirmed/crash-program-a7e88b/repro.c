@@ -1,14 +1,48 @@
-/* SIGSEGV in llvm::PHINode::removeIncomingValue < llvm::BasicBlock::removePredecessor: kernel (array,
- * by-value struct, inner padding, over 1024 bytes, over 16 bytes, over 256 bytes, over 64 bytes)
+/* clBuildProgram of a kernel (by-value struct, inner padding) segfaults in llvm::PHINode::removeIncomingValue
  * Found by clfuzz on AMD EPYC (Intel(R) OpenCL, OpenCL 3.1 LINUX).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
+#define _DEFAULT_SOURCE
 #define CL_TARGET_OPENCL_VERSION 110
 #include <CL/cl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static cl_int with_log(cl_program program, cl_device_id built_for, cl_int code);
+static void set_up(int argc, char **argv);
+
+static const char *source1 =
+    "typedef struct { char f0[3823]; uint f1; } S0_0582a0f4;\n"
+    "\n"
+    "kernel void generated_0582a0f4(global uint *out, S0_0582a0f4 a0) {\n"
+    "  int id = get_global_id(0);\n"
+    "  global uint *o = out + id * 3824;\n"
+    "  for (int i = 0; i < 3823; i++) *o++ = a0.f0[i];\n"
+    "  *o++ = a0.f1;\n"
+    "}\n";
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_program k1_program = clCreateProgramWithSource(context, 1, &source1, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateProgramWithSource");
+    CHECK(with_log(k1_program, device, clBuildProgram(k1_program, 0, NULL, "", NULL, NULL)));
+    cl_kernel k1 = clCreateKernel(k1_program, "generated_0582a0f4", &err);
+    check(err, CL_SUCCESS, "clCreateKernel");
+    CHECK(clFinish(q));
+    CHECK(clReleaseKernel(k1));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
@@ -41,29 +75,16 @@ static cl_int with_log(cl_program program, cl_device_id built_for, cl_int code) 
     return code;
 }
 
-static const char *source1 =
-    "typedef struct { char f0[3823]; uint f1; } S0_0582a0f4;\n"
-    "\n"
-    "kernel void generated_0582a0f4(global uint *out, S0_0582a0f4 a0) {\n"
-    "  int id = get_global_id(0);\n"
-    "  global uint *o = out + id * 3824;\n"
-    "  for (int i = 0; i < 3823; i++) *o++ = a0.f0[i];\n"
-    "  *o++ = a0.f1;\n"
-    "}\n";
-
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
+    const char *given = getenv("GLIBC_TUNABLES");
+    if (!given || !strstr(given, "perturb")) { /* start again, with freed heap memory overwritten and not cached */
+        static char tunables[4096] = "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0:";
+        setenv("GLIBC_TUNABLES", strncat(tunables, given ? given : "", 4000), 1);
+        execv("/proc/self/exe", argv);
+    }
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_program k1_program = clCreateProgramWithSource(context, 1, &source1, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateProgramWithSource");
-    CHECK(with_log(k1_program, device, clBuildProgram(k1_program, 0, NULL, "", NULL, NULL)));
-    cl_kernel k1 = clCreateKernel(k1_program, "generated_0582a0f4", &err);
-    check(err, CL_SUCCESS, "clCreateKernel");
-    CHECK(clFinish(q));
-    CHECK(clReleaseKernel(k1));
-    STOP(0, "passed\n");
 }

@@ -1,4 +1,5 @@
-/* Assertion `pocl_cache_buildhash_is_valid(program, device_i)' in clBuildProgram: program, rebuild (binary)
+/* clBuildProgram aborts with "Assertion `pocl_cache_buildhash_is_valid(program, device_i)'" after
+ * clBuildProgram (via binary)
  * Found by clfuzz on pthread-skylake-avx512-AMD EPYC (Portable Computing Language, OpenCL 3.0 PoCL 3.1+debian
  * Linux, None+Asserts, RELOC, SPIR, LLVM 15.0.6, SLEEF, DISTRO, POCL_DEBUG).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
@@ -8,8 +9,50 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static cl_int with_log(cl_program program, cl_device_id built_for, cl_int code);
+static void set_up(int argc, char **argv);
+
+static const char *source1 =
+    "kernel void add(global uint *a, uint value) {\n"
+    "    a[get_global_id(0)] += value;\n"
+    "}\n";
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_program p1_first = clCreateProgramWithSource(context, 1, &source1, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateProgramWithSource");
+    CHECK(with_log(p1_first, device, clBuildProgram(p1_first, 0, NULL, "", NULL, NULL)));
+    cl_uchar *host1 = memset(valloc(8), 0xcd, 8);
+    CHECK(clGetProgramInfo(p1_first, CL_PROGRAM_BINARY_SIZES, 8, host1, NULL));
+    size_t p1_size = *(size_t *)(host1);
+    cl_uchar *host2 = valloc(p1_size);
+    if (!host2) STOP(2, "out of host memory\n");
+    memset(host2, 0xcd, p1_size);
+    CHECK(clGetProgramInfo(p1_first, CL_PROGRAM_BINARIES, 8, &host2, NULL));
+    cl_program p1 = clCreateProgramWithBinary(context, 1, (cl_device_id[]){device}, (size_t[]){p1_size},
+        (const unsigned char *[]){host2}, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateProgramWithBinary");
+    free(host2);
+    CHECK(with_log(p1, device, clBuildProgram(p1, 0, NULL, "", NULL, NULL)));
+    CHECK(clReleaseProgram(p1_first));
+    /* The fault shows here. */
+    CHECK(with_log(p1, device, clBuildProgram(p1, 0, NULL, "", NULL, NULL)));
+    CHECK(clFinish(q));
+    CHECK(clReleaseProgram(p1));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
@@ -42,37 +85,16 @@ static cl_int with_log(cl_program program, cl_device_id built_for, cl_int code) 
     return code;
 }
 
-static const char *source1 =
-    "kernel void add(global uint *a, uint value) {\n"
-    "    a[get_global_id(0)] += value;\n"
-    "}\n";
-
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
+    const char *given = getenv("GLIBC_TUNABLES");
+    if (!given || !strstr(given, "perturb")) { /* start again, with freed heap memory overwritten and not cached */
+        static char tunables[4096] = "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0:";
+        setenv("GLIBC_TUNABLES", strncat(tunables, given ? given : "", 4000), 1);
+        execv("/proc/self/exe", argv);
+    }
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_program p1_first = clCreateProgramWithSource(context, 1, &source1, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateProgramWithSource");
-    CHECK(with_log(p1_first, device, clBuildProgram(p1_first, 0, NULL, "", NULL, NULL)));
-    cl_uchar *host1 = memset(valloc(8), 0xcd, 8);
-    CHECK(clGetProgramInfo(p1_first, CL_PROGRAM_BINARY_SIZES, 8, host1, NULL));
-    size_t p1_size = *(size_t *)(host1);
-    cl_uchar *host2 = valloc(p1_size);
-    if (!host2) STOP(2, "out of host memory\n");
-    memset(host2, 0xcd, p1_size);
-    CHECK(clGetProgramInfo(p1_first, CL_PROGRAM_BINARIES, 8, &host2, NULL));
-    cl_program p1 = clCreateProgramWithBinary(context, 1, (cl_device_id[]){device}, (size_t[]){p1_size},
-        (const unsigned char *[]){host2}, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateProgramWithBinary");
-    free(host2);
-    CHECK(with_log(p1, device, clBuildProgram(p1, 0, NULL, "", NULL, NULL)));
-    CHECK(clReleaseProgram(p1_first));
-    /* The fault shows here. */
-    CHECK(with_log(p1, device, clBuildProgram(p1, 0, NULL, "", NULL, NULL)));
-    CHECK(clFinish(q));
-    CHECK(clReleaseProgram(p1));
-    STOP(0, "passed\n");
 }

@@ -1,5 +1,5 @@
-/* SIGSEGV in pocl_fill_dev_image_t < setup_kernel_arg_array: repeated image, launch, release (IMAGE1D_BUFFER,
- * buffer)
+/* clEnqueueNDRangeKernel on a 1D buffer image segfaults in pocl_fill_dev_image_t when followed by
+ * clReleaseMemObject, in a loop
  * Found by clfuzz on pthread-AMD EPYC (Portable Computing Language, OpenCL 3.0 PoCL 3.0-rc2  Linux, Release,
  * RELOC, LLVM 14.0.6, SLEEF, DISTRO, POCL_DEBUG).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
@@ -10,29 +10,64 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-static long long this_round = -1;
-
 #define STOP(status, ...) \
     (this_round < 0 ? 0 : printf("round %lld: ", this_round), printf(__VA_ARGS__), \
         fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
-#define ARG(type, ...) (type *)argument((type[]){__VA_ARGS__}, sizeof (type[]){__VA_ARGS__})
-#define TEXT(text) (const char *)argument(text, strlen(text) + 1)
 
-static cl_uchar scratch[1 << 20];
-static size_t scratch_used;
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static long long this_round = -1;
+static void check(cl_int code, cl_int expected, const char *call);
+static cl_int with_log(cl_program program, cl_device_id built_for, cl_int code);
+static void set_up(int argc, char **argv);
 
-/* A copy that check() overwrites as soon as the call has returned. */
-static void *argument(const void *value, size_t size) {
-    cl_uchar *copy = scratch + scratch_used + -(size_t)(scratch + scratch_used) % 128;
-    scratch_used = copy + size - scratch;
-    return memcpy(copy, value, size);
+static const char *source1 =
+    "kernel void read_1d_buffer_ui(global uint *out, read_only image1d_buffer_t image) {\n"
+    "    int x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);\n"
+    "    size_t row = (z - get_global_offset(2)) * get_global_size(1) + (y - get_global_offset(1));\n"
+    "    size_t item = row * get_global_size(0) + (x - get_global_offset(0));\n"
+    "    uint4 colour = read_imageui(image, x);\n"
+    "    vstore4(as_uint4(colour), item, out);\n"
+    "}\n";
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_program k1_program = clCreateProgramWithSource(context, 1, &source1, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateProgramWithSource");
+    CHECK(with_log(k1_program, device, clBuildProgram(k1_program, 0, NULL, "", NULL, NULL)));
+    for (this_round = 0; this_round < 20000; this_round++) {
+        cl_mem b1 = clCreateBuffer(context, 0, 4, NULL, &err);
+        check(err, CL_SUCCESS, "clCreateBuffer");
+        cl_mem i1 = clCreateImage(context, 0, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8},
+            &(cl_image_desc){.image_type = CL_MEM_OBJECT_IMAGE1D_BUFFER, .image_width = 1, .buffer = b1},
+            NULL, &err);
+        check(err, CL_SUCCESS, "clCreateImage");
+        cl_kernel k1 = clCreateKernel(k1_program, "read_1d_buffer_ui", &err);
+        check(err, CL_SUCCESS, "clCreateKernel");
+        cl_mem b2 = clCreateBuffer(context, 0, 16, NULL, &err);
+        check(err, CL_SUCCESS, "clCreateBuffer");
+        CHECK(clSetKernelArg(k1, 0, sizeof b2, &b2));
+        CHECK(clSetKernelArg(k1, 1, sizeof i1, &i1));
+        CHECK(clEnqueueNDRangeKernel(q, k1, 1, NULL, (size_t[]){1}, NULL, 0, NULL, NULL));
+        CHECK(clReleaseMemObject(i1));
+        /* The fault shows here. */
+        CHECK(clFinish(q));
+        CHECK(clReleaseMemObject(b2));
+        CHECK(clReleaseKernel(k1));
+        CHECK(clReleaseMemObject(b1));
+    }
+    this_round = -1;
+    CHECK(clFinish(q));
+    STOP(0, "passed\n");
 }
 
+/* The rest is scaffolding. */
+
 static void check(cl_int code, cl_int expected, const char *call) {
-    memset(scratch, 0xcd, scratch_used);
-    scratch_used = 0;
     int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
         code == CL_BUILD_PROGRAM_FAILURE || code == CL_IMAGE_FORMAT_NOT_SUPPORTED ||
         code == CL_INVALID_IMAGE_SIZE;
@@ -64,52 +99,16 @@ static cl_int with_log(cl_program program, cl_device_id built_for, cl_int code) 
     return code;
 }
 
-static const char *source1 =
-    "kernel void read_1d_buffer_ui(global uint *out, read_only image1d_buffer_t image) {\n"
-    "    int x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);\n"
-    "    size_t row = (z - get_global_offset(2)) * get_global_size(1) + (y - get_global_offset(1));\n"
-    "    size_t item = row * get_global_size(0) + (x - get_global_offset(0));\n"
-    "    uint4 colour = read_imageui(image, x);\n"
-    "    vstore4(as_uint4(colour), item, out);\n"
-    "}\n";
-
-int main(int argc, char **argv) {
-    if (!getenv("GLIBC_TUNABLES")) { /* start again, with freed heap memory overwritten and not cached */
-        setenv("GLIBC_TUNABLES", "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0", 1);
+static void set_up(int argc, char **argv) {
+    const char *given = getenv("GLIBC_TUNABLES");
+    if (!given || !strstr(given, "perturb")) { /* start again, with freed heap memory overwritten and not cached */
+        static char tunables[4096] = "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0:";
+        setenv("GLIBC_TUNABLES", strncat(tunables, given ? given : "", 4000), 1);
         execv("/proc/self/exe", argv);
     }
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_program k1_program = clCreateProgramWithSource(context, 1, ARG(const char *, TEXT(source1)), NULL,
-        &err);
-    check(err, CL_SUCCESS, "clCreateProgramWithSource");
-    CHECK(with_log(k1_program, device, clBuildProgram(k1_program, 0, NULL, TEXT(""), NULL, NULL)));
-    for (this_round = 0; this_round < 6000; this_round++) {
-        cl_mem b1 = clCreateBuffer(context, 0, 4, NULL, &err);
-        check(err, CL_SUCCESS, "clCreateBuffer");
-        cl_mem i1 = clCreateImage(context, 0, ARG(cl_image_format, {CL_RGBA, CL_UNSIGNED_INT8}),
-            ARG(cl_image_desc, {.image_type = CL_MEM_OBJECT_IMAGE1D_BUFFER, .image_width = 1, .buffer = b1}),
-            NULL, &err);
-        check(err, CL_SUCCESS, "clCreateImage");
-        cl_kernel k1 = clCreateKernel(k1_program, TEXT("read_1d_buffer_ui"), &err);
-        check(err, CL_SUCCESS, "clCreateKernel");
-        cl_mem b2 = clCreateBuffer(context, 0, 16, NULL, &err);
-        check(err, CL_SUCCESS, "clCreateBuffer");
-        CHECK(clSetKernelArg(k1, 0, sizeof b2, argument(&b2, sizeof b2)));
-        CHECK(clSetKernelArg(k1, 1, sizeof i1, argument(&i1, sizeof i1)));
-        CHECK(clEnqueueNDRangeKernel(q, k1, 1, NULL, ARG(size_t, 1), NULL, 0, NULL, NULL));
-        CHECK(clReleaseMemObject(i1));
-        /* The fault shows here. */
-        CHECK(clFinish(q));
-        CHECK(clReleaseMemObject(b2));
-        CHECK(clReleaseKernel(k1));
-        CHECK(clReleaseMemObject(b1));
-    }
-    this_round = -1;
-    CHECK(clFinish(q));
-    STOP(0, "passed\n");
 }

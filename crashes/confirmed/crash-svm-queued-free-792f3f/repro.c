@@ -1,4 +1,4 @@
-/* SIGSEGV in pocl_exec_command < pocl_pthread_driver_thread: repeated svm, svm_queued_free
+/* clEnqueueSVMFree segfaults in pocl_exec_command, in a loop
  * Found by clfuzz on pthread-AMD EPYC (Portable Computing Language, OpenCL 3.0 PoCL 3.0-rc2  Linux, Release,
  * RELOC, LLVM 14.0.6, SLEEF, DISTRO, POCL_DEBUG).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
@@ -10,14 +10,36 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-static long long this_round = -1;
-
 #define STOP(status, ...) \
     (this_round < 0 ? 0 : printf("round %lld: ", this_round), printf(__VA_ARGS__), \
         fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
 #define ARG(type, ...) (type *)argument((type[]){__VA_ARGS__}, sizeof (type[]){__VA_ARGS__})
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static long long this_round = -1;
+static void *argument(const void *value, size_t size);
+static void check(cl_int code, cl_int expected, const char *call);
+static void set_up(int argc, char **argv);
+
+int main(int argc, char **argv) {
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    for (this_round = 0; this_round < 30000; this_round++) {
+        cl_uchar *v1 = clSVMAlloc(context, CL_MEM_READ_WRITE, 3, 0);
+        if (!v1) STOP(2, "clSVMAlloc gave NULL\n");
+        CHECK(clEnqueueSVMFree(q, 1, ARG(void *, v1), NULL, NULL, 0, NULL, NULL));
+        /* The fault shows here. */
+        CHECK(clFinish(q));
+    }
+    this_round = -1;
+    CHECK(clFinish(q));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static cl_uchar scratch[1 << 20];
 static size_t scratch_used;
@@ -54,28 +76,19 @@ static cl_device_id pick_device(const char *wanted) {
     STOP(2, "no such device\n");
 }
 
-int main(int argc, char **argv) {
-    if (!getenv("GLIBC_TUNABLES")) { /* start again, with freed heap memory overwritten and not cached */
-        setenv("GLIBC_TUNABLES", "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0", 1);
+static void set_up(int argc, char **argv) {
+    const char *given = getenv("GLIBC_TUNABLES");
+    if (!given || !strstr(given, "perturb")) { /* start again, with freed heap memory overwritten and not cached */
+        static char tunables[4096] = "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0:";
+        setenv("GLIBC_TUNABLES", strncat(tunables, given ? given : "", 4000), 1);
         execv("/proc/self/exe", argv);
     }
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
+    device = pick_device(argc > 1 ? argv[1] : "0");
     char version[1024] = "";
     clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof version - 1, version, NULL);
     if (strcmp(version, "OpenCL 2.0") < 0) STOP(2, "this takes OpenCL 2.0\n");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    for (this_round = 0; this_round < 9000; this_round++) {
-        cl_uchar *v1 = clSVMAlloc(context, CL_MEM_READ_WRITE, 3, 0);
-        if (!v1) STOP(2, "clSVMAlloc gave NULL\n");
-        CHECK(clEnqueueSVMFree(q, 1, ARG(void *, v1), NULL, NULL, 0, NULL, NULL));
-        /* The fault shows here. */
-        CHECK(clFinish(q));
-    }
-    this_round = -1;
-    CHECK(clFinish(q));
-    STOP(0, "passed\n");
 }

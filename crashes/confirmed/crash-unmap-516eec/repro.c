@@ -1,15 +1,40 @@
-/* SIGSEGV in POclEnqueueSVMUnmap: svm, svm_map, unmap (event)
+/* clEnqueueSVMUnmap segfaults in POclEnqueueSVMUnmap after clEnqueueSVMMap
  * Found by clfuzz on cpu-skylake-avx512-AMD EPYC (Portable Computing Language, OpenCL 3.0 PoCL 6.0  Linux,
  * Release, RELOC, SPIR-V, LLVM 15.0.7, SLEEF, DISTRO, REMOTE, CUDA, POCL_DEBUG).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
+#define _DEFAULT_SOURCE
 #define CL_TARGET_OPENCL_VERSION 200
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static void set_up(int argc, char **argv);
+
+int main(int argc, char **argv) {
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_uchar *v1 = clSVMAlloc(context, CL_MEM_READ_WRITE, 1, 0);
+    if (!v1) STOP(2, "clSVMAlloc gave NULL\n");
+    CHECK(clEnqueueSVMMap(q, CL_TRUE, CL_MAP_READ, v1, 1, 0, NULL, NULL));
+    /* The fault shows here. */
+    cl_event e1 = NULL;
+    CHECK(clEnqueueSVMUnmap(q, v1, 0, NULL, &e1));
+    CHECK(clFinish(q));
+    CHECK(clReleaseEvent(e1));
+    clSVMFree(context, v1);
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE;
@@ -34,24 +59,19 @@ static cl_device_id pick_device(const char *wanted) {
     STOP(2, "no such device\n");
 }
 
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
+    const char *given = getenv("GLIBC_TUNABLES");
+    if (!given || !strstr(given, "perturb")) { /* start again, with freed heap memory overwritten and not cached */
+        static char tunables[4096] = "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0:";
+        setenv("GLIBC_TUNABLES", strncat(tunables, given ? given : "", 4000), 1);
+        execv("/proc/self/exe", argv);
+    }
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
+    device = pick_device(argc > 1 ? argv[1] : "0");
     char version[1024] = "";
     clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof version - 1, version, NULL);
     if (strcmp(version, "OpenCL 2.0") < 0) STOP(2, "this takes OpenCL 2.0\n");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_uchar *v1 = clSVMAlloc(context, CL_MEM_READ_WRITE, 1, 0);
-    if (!v1) STOP(2, "clSVMAlloc gave NULL\n");
-    CHECK(clEnqueueSVMMap(q, CL_TRUE, CL_MAP_READ, v1, 1, 0, NULL, NULL));
-    /* The fault shows here. */
-    cl_event e1 = NULL;
-    CHECK(clEnqueueSVMUnmap(q, v1, 0, NULL, &e1));
-    CHECK(clFinish(q));
-    CHECK(clReleaseEvent(e1));
-    clSVMFree(context, v1);
-    STOP(0, "passed\n");
 }

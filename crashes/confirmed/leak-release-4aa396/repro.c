@@ -1,4 +1,4 @@
-/* memory leak: sub_buffer, release
+/* clReleaseMemObject on a sub-buffer leaks memory
  * Found by clfuzz on cpu-skylake-avx512-AMD EPYC (Portable Computing Language, OpenCL 3.0 PoCL 7.1  Linux,
  * Release, RELOC, SPIR-V, LLVM 19.1.7, SLEEF, DISTRO, REMOTE, CUDA, POCL_DEBUG).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
@@ -10,13 +10,48 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-static long long this_round = -1;
-
 #define STOP(status, ...) \
     (this_round < 0 ? 0 : printf("round %lld: ", this_round), printf(__VA_ARGS__), \
         fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static long long this_round = -1;
+static void check(cl_int code, cl_int expected, const char *call);
+static void measure_memory(long long sample[2]);
+static void expect_no_leak(long long samples[][2], int count, long long rounds_between);
+static void set_up(int argc, char **argv);
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    long long in_use[4][2];
+    for (this_round = 0; this_round < 1000; this_round++) {
+        cl_mem b1 = clCreateBuffer(context, 0, 1, NULL, &err);
+        check(err, CL_SUCCESS, "clCreateBuffer");
+        cl_mem s1 = clCreateSubBuffer(b1, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){0, 1}, &err);
+        check(err, CL_SUCCESS, "clCreateSubBuffer");
+        cl_uchar *host1 = memset(valloc(1), 0xcd, 1);
+        CHECK(clEnqueueReadBuffer(q, b1, CL_TRUE, 0, 1, host1, 0, NULL, NULL));
+        free(host1);
+        CHECK(clReleaseMemObject(s1));
+        cl_uchar *host2 = memset(valloc(1), 0xcd, 1);
+        CHECK(clEnqueueReadBuffer(q, b1, CL_TRUE, 0, 1, host2, 0, NULL, NULL));
+        free(host2);
+        CHECK(clFinish(q));
+        CHECK(clReleaseMemObject(b1));
+        if ((this_round + 1) % 250 == 0) measure_memory(in_use[this_round / 250]);
+    }
+    this_round = -1;
+    expect_no_leak(in_use, 4, 250);
+    CHECK(clFinish(q));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE;
@@ -51,8 +86,14 @@ static long long mapped_bytes(int column) {
     return pages * sysconf(_SC_PAGESIZE);
 }
 
+size_t __sanitizer_get_current_allocated_bytes(void) __attribute__((weak));
+
 static void measure_memory(long long sample[2]) {
-    sample[0] = 0;
+    sample[0] = sample[1] = 0;
+    if (__sanitizer_get_current_allocated_bytes) { /* the freed memory that it holds back is no leak */
+        sample[0] = __sanitizer_get_current_allocated_bytes();
+        return;
+    }
 #if __GLIBC__ * 100 + __GLIBC_MINOR__ >= 233
     struct mallinfo2 heap = mallinfo2();
     sample[0] = heap.uordblks + heap.hblkhd;
@@ -71,36 +112,16 @@ static void expect_no_leak(long long samples[][2], int count, long long rounds_b
     }
 }
 
-int main(int argc, char **argv) {
-    if (!getenv("GLIBC_TUNABLES")) { /* start again, with freed heap memory overwritten and not cached */
-        setenv("GLIBC_TUNABLES", "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0", 1);
+static void set_up(int argc, char **argv) {
+    const char *given = getenv("GLIBC_TUNABLES");
+    if (!given || !strstr(given, "perturb")) { /* start again, with freed heap memory overwritten and not cached */
+        static char tunables[4096] = "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0:";
+        setenv("GLIBC_TUNABLES", strncat(tunables, given ? given : "", 4000), 1);
         execv("/proc/self/exe", argv);
     }
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    long long in_use[4][2];
-    for (this_round = 0; this_round < 1000; this_round++) {
-        cl_mem b1 = clCreateBuffer(context, 0, 1, NULL, &err);
-        check(err, CL_SUCCESS, "clCreateBuffer");
-        cl_mem s1 = clCreateSubBuffer(b1, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){0, 1}, &err);
-        check(err, CL_SUCCESS, "clCreateSubBuffer");
-        cl_uchar *host1 = memset(valloc(1), 0xcd, 1);
-        CHECK(clEnqueueReadBuffer(q, b1, CL_TRUE, 0, 1, host1, 0, NULL, NULL));
-        free(host1);
-        CHECK(clReleaseMemObject(s1));
-        cl_uchar *host2 = memset(valloc(1), 0xcd, 1);
-        CHECK(clEnqueueReadBuffer(q, b1, CL_TRUE, 0, 1, host2, 0, NULL, NULL));
-        free(host2);
-        CHECK(clFinish(q));
-        CHECK(clReleaseMemObject(b1));
-        if ((this_round + 1) % 250 == 0) measure_memory(in_use[this_round / 250]);
-    }
-    this_round = -1;
-    expect_no_leak(in_use, 4, 250);
-    CHECK(clFinish(q));
-    STOP(0, "passed\n");
 }

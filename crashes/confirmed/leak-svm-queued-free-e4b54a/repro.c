@@ -1,4 +1,4 @@
-/* memory leak: svm, svm_queued_free
+/* clEnqueueSVMFree leaks memory
  * Found by clfuzz on cpu-skylake-avx512-AMD EPYC (Portable Computing Language, OpenCL 3.0 PoCL 6.0  Linux,
  * Release, RELOC, SPIR-V, LLVM 15.0.7, SLEEF, DISTRO, REMOTE, CUDA, POCL_DEBUG).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
@@ -11,13 +11,38 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-static long long this_round = -1;
-
 #define STOP(status, ...) \
     (this_round < 0 ? 0 : printf("round %lld: ", this_round), printf(__VA_ARGS__), \
         fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static long long this_round = -1;
+static void check(cl_int code, cl_int expected, const char *call);
+static void measure_memory(long long sample[2]);
+static void expect_no_leak(long long samples[][2], int count, long long rounds_between);
+static void set_up(int argc, char **argv);
+
+int main(int argc, char **argv) {
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    long long in_use[4][2];
+    for (this_round = 0; this_round < 1000; this_round++) {
+        cl_uchar *v1 = clSVMAlloc(context, CL_MEM_READ_WRITE, 1, 0);
+        if (!v1) STOP(2, "clSVMAlloc gave NULL\n");
+        CHECK(clEnqueueSVMFree(q, 1, (void *[]){v1}, NULL, NULL, 0, NULL, NULL));
+        CHECK(clFinish(q));
+        if ((this_round + 1) % 250 == 0) measure_memory(in_use[this_round / 250]);
+    }
+    this_round = -1;
+    expect_no_leak(in_use, 4, 250);
+    CHECK(clFinish(q));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE;
@@ -52,8 +77,14 @@ static long long mapped_bytes(int column) {
     return pages * sysconf(_SC_PAGESIZE);
 }
 
+size_t __sanitizer_get_current_allocated_bytes(void) __attribute__((weak));
+
 static void measure_memory(long long sample[2]) {
-    sample[0] = 0;
+    sample[0] = sample[1] = 0;
+    if (__sanitizer_get_current_allocated_bytes) { /* the freed memory that it holds back is no leak */
+        sample[0] = __sanitizer_get_current_allocated_bytes();
+        return;
+    }
 #if __GLIBC__ * 100 + __GLIBC_MINOR__ >= 233
     struct mallinfo2 heap = mallinfo2();
     sample[0] = heap.uordblks + heap.hblkhd;
@@ -72,30 +103,19 @@ static void expect_no_leak(long long samples[][2], int count, long long rounds_b
     }
 }
 
-int main(int argc, char **argv) {
-    if (!getenv("GLIBC_TUNABLES")) { /* start again, with freed heap memory overwritten and not cached */
-        setenv("GLIBC_TUNABLES", "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0", 1);
+static void set_up(int argc, char **argv) {
+    const char *given = getenv("GLIBC_TUNABLES");
+    if (!given || !strstr(given, "perturb")) { /* start again, with freed heap memory overwritten and not cached */
+        static char tunables[4096] = "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0:";
+        setenv("GLIBC_TUNABLES", strncat(tunables, given ? given : "", 4000), 1);
         execv("/proc/self/exe", argv);
     }
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
+    device = pick_device(argc > 1 ? argv[1] : "0");
     char version[1024] = "";
     clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof version - 1, version, NULL);
     if (strcmp(version, "OpenCL 2.0") < 0) STOP(2, "this takes OpenCL 2.0\n");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    long long in_use[4][2];
-    for (this_round = 0; this_round < 1000; this_round++) {
-        cl_uchar *v1 = clSVMAlloc(context, CL_MEM_READ_WRITE, 1, 0);
-        if (!v1) STOP(2, "clSVMAlloc gave NULL\n");
-        CHECK(clEnqueueSVMFree(q, 1, (void *[]){v1}, NULL, NULL, 0, NULL, NULL));
-        CHECK(clFinish(q));
-        if ((this_round + 1) % 250 == 0) measure_memory(in_use[this_round / 250]);
-    }
-    this_round = -1;
-    expect_no_leak(in_use, 4, 250);
-    CHECK(clFinish(q));
-    STOP(0, "passed\n");
 }

@@ -1,4 +1,4 @@
-/* wrong data from fill_image: image, fill_image (SNORM_INT8)
+/* clEnqueueFillImage on a CL_SNORM_INT8 image gives wrong data
  * Found by clfuzz on pthread-AMD EPYC (Portable Computing Language, OpenCL 3.0 PoCL 3.0-rc2  Linux, Release,
  * RELOC, LLVM 14.0.6, SLEEF, DISTRO, POCL_DEBUG).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
@@ -10,6 +10,34 @@
 #include <string.h>
 #define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, const void *unit, size_t period);
+static void set_up(int argc, char **argv);
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_mem i1 = clCreateImage(context, 0, &(cl_image_format){CL_RGBA, CL_SNORM_INT8},
+        &(cl_image_desc){.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 1, .image_height = 1}, NULL,
+        &err);
+    check(err, CL_SUCCESS, "clCreateImage");
+    CHECK(clEnqueueFillImage(q, i1, (cl_uint[]){0xbf7b645a, 0, 0, 0}, (size_t[]){0, 0, 0},
+        (size_t[]){1, 1, 1}, 0, NULL, NULL));
+    cl_uchar *host1 = memset(valloc(4), 0xcd, 4);
+    CHECK(clEnqueueReadImage(q, i1, CL_TRUE, (size_t[]){0, 0, 0}, (size_t[]){1, 1, 1}, 0, 0, host1, 0, NULL,
+        NULL));
+    expect("the bytes of i1", host1, 0, 4, "\x83\x00\x00\x00", 4);
+    CHECK(clFinish(q));
+    CHECK(clReleaseMemObject(i1));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
@@ -44,24 +72,10 @@ static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, con
     if (i < size) STOP(1, "wrong: %s\n", what);
 }
 
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_mem i1 = clCreateImage(context, 0, &(cl_image_format){CL_RGBA, CL_SNORM_INT8},
-        &(cl_image_desc){.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 1, .image_height = 1}, NULL,
-        &err);
-    check(err, CL_SUCCESS, "clCreateImage");
-    CHECK(clEnqueueFillImage(q, i1, (cl_uint[]){0xbf7b645a, 0, 0, 0}, (size_t[]){0, 0, 0},
-        (size_t[]){1, 1, 1}, 0, NULL, NULL));
-    cl_uchar *host1 = memset(valloc(4), 0xcd, 4);
-    CHECK(clEnqueueReadImage(q, i1, CL_TRUE, (size_t[]){0, 0, 0}, (size_t[]){1, 1, 1}, 0, 0, host1, 0, NULL,
-        NULL));
-    expect("the bytes of i1", host1, 0, 4, "\x83\x00\x00\x00", 4);
-    CHECK(clFinish(q));
-    CHECK(clReleaseMemObject(i1));
-    STOP(0, "passed\n");
 }

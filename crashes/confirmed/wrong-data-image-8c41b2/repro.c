@@ -1,4 +1,4 @@
-/* wrong data from image: image, map_image (IMAGE1D_ARRAY, origin)
+/* clEnqueueMapImage with an origin on a 1D image array gives wrong data
  * Found by clfuzz on llvmpipe (LLVM 15.0.6, 256 bits) (rusticl, OpenCL 3.0).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define _DEFAULT_SOURCE
@@ -11,7 +11,41 @@
 #define CHECK(call) check(call, CL_SUCCESS, #call)
 #define PERIOD 65521
 
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
 static cl_uchar packed[4]; /* mapped rows, without the gaps between them */
+static void check(cl_int code, cl_int expected, const char *call);
+static const cl_uchar *seeded(int seed);
+static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, const void *unit, size_t period);
+static void set_up(int argc, char **argv);
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_uchar *host1 = memcpy(valloc(8), seeded(1), 8);
+    cl_mem i1 = clCreateImage(context, CL_MEM_COPY_HOST_PTR, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8},
+        &(cl_image_desc){.image_type = CL_MEM_OBJECT_IMAGE1D_ARRAY, .image_width = 1, .image_array_size = 2},
+        host1, &err);
+    check(err, CL_SUCCESS, "clCreateImage");
+    size_t m1_row_pitch = 0;
+    size_t m1_slice_pitch = 0;
+    cl_uchar *m1 = clEnqueueMapImage(q, i1, CL_TRUE, CL_MAP_READ, (size_t[]){0, 1, 0}, (size_t[]){1, 1, 1},
+        &m1_row_pitch, &m1_slice_pitch, 0, NULL, NULL, &err);
+    if (err == CL_MAP_FAILURE) STOP(2, "clEnqueueMapImage gave CL_MAP_FAILURE, as it may\n");
+    check(err, CL_SUCCESS, "clEnqueueMapImage");
+    for (size_t row = 0; row < 1; row++)
+        memcpy(packed + row * 4, m1 + row * m1_slice_pitch, 4);
+    expect("the bytes of i1", packed, 0, 4, "\x52\x3f\x9b\x54", 4);
+    CHECK(clFinish(q));
+    CHECK(clEnqueueUnmapMemObject(q, i1, m1, 0, NULL, NULL));
+    CHECK(clFinish(q));
+    CHECK(clReleaseMemObject(i1));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
@@ -55,30 +89,10 @@ static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, con
     if (i < size) STOP(1, "wrong: %s\n", what);
 }
 
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_uchar *host1 = memcpy(valloc(8), seeded(1), 8);
-    cl_mem i1 = clCreateImage(context, CL_MEM_COPY_HOST_PTR, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8},
-        &(cl_image_desc){.image_type = CL_MEM_OBJECT_IMAGE1D_ARRAY, .image_width = 1, .image_array_size = 2},
-        host1, &err);
-    check(err, CL_SUCCESS, "clCreateImage");
-    size_t m1_row_pitch = 0;
-    size_t m1_slice_pitch = 0;
-    cl_uchar *m1 = clEnqueueMapImage(q, i1, CL_TRUE, CL_MAP_READ, (size_t[]){0, 1, 0}, (size_t[]){1, 1, 1},
-        &m1_row_pitch, &m1_slice_pitch, 0, NULL, NULL, &err);
-    if (err == CL_MAP_FAILURE) STOP(2, "clEnqueueMapImage gave CL_MAP_FAILURE, as it may\n");
-    check(err, CL_SUCCESS, "clEnqueueMapImage");
-    for (size_t row = 0; row < 1; row++)
-        memcpy(packed + row * 4, m1 + row * m1_slice_pitch, 4);
-    expect("the bytes of i1", packed, 0, 4, "\x52\x3f\x9b\x54", 4);
-    CHECK(clFinish(q));
-    CHECK(clEnqueueUnmapMemObject(q, i1, m1, 0, NULL, NULL));
-    CHECK(clFinish(q));
-    CHECK(clReleaseMemObject(i1));
-    STOP(0, "passed\n");
 }

@@ -1,4 +1,5 @@
-/* wrong data from image: image, write_image, migrate (HOST, row_pitch)
+/* clEnqueueMigrateMemObjects with CL_MIGRATE_MEM_OBJECT_HOST on an image with a row pitch gives wrong data
+ * after clEnqueueWriteImage
  * Found by clfuzz on pthread-AMD EPYC (Portable Computing Language, OpenCL 3.0 PoCL 3.0-rc2  Linux, Release,
  * RELOC, LLVM 14.0.6, SLEEF, DISTRO, POCL_DEBUG).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
@@ -11,6 +12,40 @@
 #define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
 #define PERIOD 65521
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static const cl_uchar *seeded(int seed);
+static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, const void *unit, size_t period);
+static void set_up(int argc, char **argv);
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_uchar *host1 = memcpy(valloc(32), seeded(1), 32);
+    cl_mem i1 = clCreateImage(context, CL_MEM_COPY_HOST_PTR, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8},
+        &(cl_image_desc){.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 3, .image_height = 2,
+        .image_row_pitch = 16}, host1, &err);
+    check(err, CL_SUCCESS, "clCreateImage");
+    cl_uchar *host2 = memcpy(valloc(4), seeded(2), 4);
+    CHECK(clEnqueueWriteImage(q, i1, CL_TRUE, (size_t[]){0, 0, 0}, (size_t[]){1, 1, 1}, 0, 0, host2, 0, NULL,
+        NULL));
+    CHECK(clEnqueueMigrateMemObjects(q, 1, (cl_mem[]){i1}, CL_MIGRATE_MEM_OBJECT_HOST, 0, NULL, NULL));
+    cl_uchar *host3 = memset(valloc(24), 0xcd, 24);
+    CHECK(clEnqueueReadImage(q, i1, CL_TRUE, (size_t[]){0, 0, 0}, (size_t[]){3, 2, 1}, 0, 0, host3, 0, NULL,
+        NULL));
+    expect("the bytes of i1", host3, 0, 24,
+        "\xa7\xf2\xc9\x8c\x52\x3f\x9b\x54\x15\x8f\x0f\x93\xb3\x8e\x83\xcd\x52\x63\xb9\x9d\x1f\xa5\x94\xa5",
+        24);
+    CHECK(clFinish(q));
+    CHECK(clReleaseMemObject(i1));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
@@ -54,29 +89,10 @@ static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, con
     if (i < size) STOP(1, "wrong: %s\n", what);
 }
 
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_uchar *host1 = memcpy(valloc(32), seeded(1), 32);
-    cl_mem i1 = clCreateImage(context, CL_MEM_COPY_HOST_PTR, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8},
-        &(cl_image_desc){.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 3, .image_height = 2,
-        .image_row_pitch = 16}, host1, &err);
-    check(err, CL_SUCCESS, "clCreateImage");
-    cl_uchar *host2 = memcpy(valloc(4), seeded(2), 4);
-    CHECK(clEnqueueWriteImage(q, i1, CL_TRUE, (size_t[]){0, 0, 0}, (size_t[]){1, 1, 1}, 0, 0, host2, 0, NULL,
-        NULL));
-    CHECK(clEnqueueMigrateMemObjects(q, 1, (cl_mem[]){i1}, CL_MIGRATE_MEM_OBJECT_HOST, 0, NULL, NULL));
-    cl_uchar *host3 = memset(valloc(24), 0xcd, 24);
-    CHECK(clEnqueueReadImage(q, i1, CL_TRUE, (size_t[]){0, 0, 0}, (size_t[]){3, 2, 1}, 0, 0, host3, 0, NULL,
-        NULL));
-    expect("the bytes of i1", host3, 0, 24,
-        "\xa7\xf2\xc9\x8c\x52\x3f\x9b\x54\x15\x8f\x0f\x93\xb3\x8e\x83\xcd\x52\x63\xb9\x9d\x1f\xa5\x94\xa5",
-        24);
-    CHECK(clFinish(q));
-    CHECK(clReleaseMemObject(i1));
-    STOP(0, "passed\n");
 }

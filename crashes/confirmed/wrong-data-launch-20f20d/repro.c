@@ -1,4 +1,4 @@
-/* wrong data from launch: launch (digest)
+/* clEnqueueNDRangeKernel of the kernel digest gives wrong data
  * Found by clfuzz on llvmpipe (LLVM 15.0.6, 256 bits) (rusticl, OpenCL 3.0).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define _DEFAULT_SOURCE
@@ -10,6 +10,59 @@
 #define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
 #define PERIOD 65521
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static cl_int with_log(cl_program program, cl_device_id built_for, cl_int code);
+static const cl_uchar *seeded(int seed);
+static cl_uchar *fill(cl_uchar *memory, const cl_uchar *period, size_t size);
+static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, const void *unit, size_t period);
+static void set_up(int argc, char **argv);
+
+static const char *source1 =
+    "kernel void digest(global uint *out, global const uint *in, uint count, uint stride) {\n"
+    "    size_t i = get_global_id(0);\n"
+    "    uint sum = 0;\n"
+    "    for (uint j = 0; j < count; j++)\n"
+    "        sum += in[(i * count + j) * stride];\n"
+    "    out[i] = sum;\n"
+    "}\n";
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_uchar *host1 = valloc(4198400);
+    if (!host1) STOP(2, "out of host memory\n");
+    fill(host1, seeded(1), 4198400);
+    cl_mem b1 = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 4198400, host1, &err);
+    check(err, CL_SUCCESS, "clCreateBuffer");
+    free(host1);
+    cl_program k1_program = clCreateProgramWithSource(context, 1, &source1, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateProgramWithSource");
+    CHECK(with_log(k1_program, device, clBuildProgram(k1_program, 0, NULL, "", NULL, NULL)));
+    cl_kernel k1 = clCreateKernel(k1_program, "digest", &err);
+    check(err, CL_SUCCESS, "clCreateKernel");
+    cl_mem b2 = clCreateBuffer(context, 0, 64, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateBuffer");
+    CHECK(clSetKernelArg(k1, 0, sizeof b2, &b2));
+    CHECK(clSetKernelArg(k1, 1, sizeof b1, &b1));
+    CHECK(clSetKernelArg(k1, 2, 4, &(cl_uint){0x1003f}));
+    CHECK(clSetKernelArg(k1, 3, 4, &(cl_uint){1}));
+    CHECK(clEnqueueNDRangeKernel(q, k1, 1, NULL, (size_t[]){1}, NULL, 0, NULL, NULL));
+    cl_uchar *host2 = memset(valloc(64), 0xcd, 64);
+    CHECK(clEnqueueReadBuffer(q, b2, CL_TRUE, 0, 64, host2, 0, NULL, NULL));
+    expect("the bytes of b2", host2, 0, 4, "\x12\x8a\xef\xce", 4);
+    CHECK(clFinish(q));
+    CHECK(clReleaseMemObject(b2));
+    CHECK(clReleaseKernel(k1));
+    CHECK(clReleaseMemObject(b1));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
@@ -66,46 +119,10 @@ static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, con
     if (i < size) STOP(1, "wrong: %s\n", what);
 }
 
-static const char *source1 =
-    "kernel void digest(global uint *out, global const uint *in, uint count, uint stride) {\n"
-    "    size_t i = get_global_id(0);\n"
-    "    uint sum = 0;\n"
-    "    for (uint j = 0; j < count; j++)\n"
-    "        sum += in[(i * count + j) * stride];\n"
-    "    out[i] = sum;\n"
-    "}\n";
-
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_uchar *host1 = valloc(4198400);
-    if (!host1) STOP(2, "out of host memory\n");
-    fill(host1, seeded(1), 4198400);
-    cl_mem b1 = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 4198400, host1, &err);
-    check(err, CL_SUCCESS, "clCreateBuffer");
-    free(host1);
-    cl_program k1_program = clCreateProgramWithSource(context, 1, &source1, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateProgramWithSource");
-    CHECK(with_log(k1_program, device, clBuildProgram(k1_program, 0, NULL, "", NULL, NULL)));
-    cl_kernel k1 = clCreateKernel(k1_program, "digest", &err);
-    check(err, CL_SUCCESS, "clCreateKernel");
-    cl_mem b2 = clCreateBuffer(context, 0, 64, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateBuffer");
-    CHECK(clSetKernelArg(k1, 0, sizeof b2, &b2));
-    CHECK(clSetKernelArg(k1, 1, sizeof b1, &b1));
-    CHECK(clSetKernelArg(k1, 2, 4, &(cl_uint){0x1003f}));
-    CHECK(clSetKernelArg(k1, 3, 4, &(cl_uint){1}));
-    CHECK(clEnqueueNDRangeKernel(q, k1, 1, NULL, (size_t[]){1}, NULL, 0, NULL, NULL));
-    cl_uchar *host2 = memset(valloc(64), 0xcd, 64);
-    CHECK(clEnqueueReadBuffer(q, b2, CL_TRUE, 0, 64, host2, 0, NULL, NULL));
-    expect("the bytes of b2", host2, 0, 4, "\x12\x8a\xef\xce", 4);
-    CHECK(clFinish(q));
-    CHECK(clReleaseMemObject(b2));
-    CHECK(clReleaseKernel(k1));
-    CHECK(clReleaseMemObject(b1));
-    STOP(0, "passed\n");
 }

@@ -1,4 +1,4 @@
-/* wrong data from launch: launch (geometry)
+/* clEnqueueNDRangeKernel of the kernel geometry gives wrong data
  * Found by clfuzz on Oclgrind Simulator (Oclgrind, OpenCL 1.2 (Oclgrind 21.10)).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define _DEFAULT_SOURCE
@@ -9,6 +9,66 @@
 #include <string.h>
 #define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static cl_int with_log(cl_program program, cl_device_id built_for, cl_int code);
+static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, const void *unit, size_t period);
+static void set_up(int argc, char **argv);
+
+static const char *source1 =
+    "kernel void geometry(global ulong *out, uint dimension) {\n"
+    "    size_t item = 0;\n"
+    "    for (uint d = get_work_dim(); d-- > 0;)\n"
+    "        item = item * get_global_size(d) + (get_global_id(d) - get_global_offset(d));\n"
+    "    out += item * 9 * 1;\n"
+    "    for (uint d = dimension; d < dimension + 1; d++) {\n"
+    "#if __OPENCL_C_VERSION__ >= 200\n"
+    "        size_t full_group = get_enqueued_local_size(d);\n"
+    "#else\n"
+    "        size_t full_group = get_local_size(d);\n"
+    "#endif\n"
+    "        *out++ = get_work_dim();\n"
+    "        *out++ = get_global_size(d);\n"
+    "        *out++ = get_global_offset(d);\n"
+    "        *out++ = get_global_id(d);\n"
+    "        *out++ = get_global_offset(d) + get_group_id(d) * full_group + get_local_id(d);\n"
+    "        *out++ = get_local_size(d);\n"
+    "        *out++ = get_local_id(d);\n"
+    "        *out++ = get_num_groups(d);\n"
+    "        *out++ = get_group_id(d);\n"
+    "    }\n"
+    "}\n";
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_mem b1 = clCreateBuffer(context, 0, 72, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateBuffer");
+    cl_program k1_program = clCreateProgramWithSource(context, 1, &source1, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateProgramWithSource");
+    CHECK(with_log(k1_program, device, clBuildProgram(k1_program, 0, NULL, "", NULL, NULL)));
+    cl_kernel k1 = clCreateKernel(k1_program, "geometry", &err);
+    check(err, CL_SUCCESS, "clCreateKernel");
+    CHECK(clSetKernelArg(k1, 0, sizeof b1, &b1));
+    CHECK(clSetKernelArg(k1, 1, 4, &(cl_uint){3}));
+    CHECK(clEnqueueNDRangeKernel(q, k1, 1, NULL, (size_t[]){1}, NULL, 0, NULL, NULL));
+    cl_uchar *host1 = memset(valloc(72), 0xcd, 72);
+    CHECK(clEnqueueReadBuffer(q, b1, CL_TRUE, 0, 72, host1, 0, NULL, NULL));
+    expect("the bytes of b1", host1, 0, 16, "\x01\x00\x00\x00\x00\x00\x00\x00", 8);
+    expect("the bytes of b1", host1, 16, 24, "\x00", 1);
+    expect("the bytes of b1", host1, 40, 32,
+        "\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00", 16);
+    CHECK(clFinish(q));
+    CHECK(clReleaseKernel(k1));
+    CHECK(clReleaseMemObject(b1));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
@@ -50,55 +110,10 @@ static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, con
     if (i < size) STOP(1, "wrong: %s\n", what);
 }
 
-static const char *source1 =
-    "kernel void geometry(global ulong *out, uint dimension) {\n"
-    "    size_t item = 0;\n"
-    "    for (uint d = get_work_dim(); d-- > 0;)\n"
-    "        item = item * get_global_size(d) + (get_global_id(d) - get_global_offset(d));\n"
-    "    out += item * 9 * 1;\n"
-    "    for (uint d = dimension; d < dimension + 1; d++) {\n"
-    "#if __OPENCL_C_VERSION__ >= 200\n"
-    "        size_t full_group = get_enqueued_local_size(d);\n"
-    "#else\n"
-    "        size_t full_group = get_local_size(d);\n"
-    "#endif\n"
-    "        *out++ = get_work_dim();\n"
-    "        *out++ = get_global_size(d);\n"
-    "        *out++ = get_global_offset(d);\n"
-    "        *out++ = get_global_id(d);\n"
-    "        *out++ = get_global_offset(d) + get_group_id(d) * full_group + get_local_id(d);\n"
-    "        *out++ = get_local_size(d);\n"
-    "        *out++ = get_local_id(d);\n"
-    "        *out++ = get_num_groups(d);\n"
-    "        *out++ = get_group_id(d);\n"
-    "    }\n"
-    "}\n";
-
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_mem b1 = clCreateBuffer(context, 0, 72, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateBuffer");
-    cl_program k1_program = clCreateProgramWithSource(context, 1, &source1, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateProgramWithSource");
-    CHECK(with_log(k1_program, device, clBuildProgram(k1_program, 0, NULL, "", NULL, NULL)));
-    cl_kernel k1 = clCreateKernel(k1_program, "geometry", &err);
-    check(err, CL_SUCCESS, "clCreateKernel");
-    CHECK(clSetKernelArg(k1, 0, sizeof b1, &b1));
-    CHECK(clSetKernelArg(k1, 1, 4, &(cl_uint){3}));
-    CHECK(clEnqueueNDRangeKernel(q, k1, 1, NULL, (size_t[]){1}, NULL, 0, NULL, NULL));
-    cl_uchar *host1 = memset(valloc(72), 0xcd, 72);
-    CHECK(clEnqueueReadBuffer(q, b1, CL_TRUE, 0, 72, host1, 0, NULL, NULL));
-    expect("the bytes of b1", host1, 0, 16, "\x01\x00\x00\x00\x00\x00\x00\x00", 8);
-    expect("the bytes of b1", host1, 16, 24, "\x00", 1);
-    expect("the bytes of b1", host1, 40, 32,
-        "\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00", 16);
-    CHECK(clFinish(q));
-    CHECK(clReleaseKernel(k1));
-    CHECK(clReleaseMemObject(b1));
-    STOP(0, "passed\n");
 }

@@ -1,4 +1,4 @@
-/* wrong data from launch: launch (array, by-value struct, change)
+/* clEnqueueNDRangeKernel of a kernel (by-value struct, change) gives wrong data
  * Found by clfuzz on pthread-AMD EPYC (Portable Computing Language, OpenCL 3.0 PoCL 3.0-rc2  Linux, Release,
  * RELOC, LLVM 14.0.6, SLEEF, DISTRO, POCL_DEBUG).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
@@ -10,6 +10,50 @@
 #include <string.h>
 #define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static cl_int with_log(cl_program program, cl_device_id built_for, cl_int code);
+static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, const void *unit, size_t period);
+static void set_up(int argc, char **argv);
+
+static const char *source1 =
+    "typedef struct { uint f0[2]; } S0_aabf7406;\n"
+    "\n"
+    "kernel void generated_aabf7406(global uint *out, S0_aabf7406 a0) {\n"
+    "  int id = get_global_id(0);\n"
+    "  global uint *o = out + id * 2;\n"
+    "  for (int i = 0; i < 2; i++) a0.f0[i] ^= (id + i) % 127 + 1;\n"
+    "  for (int i = 0; i < 2; i++) *o++ = a0.f0[i];\n"
+    "}\n";
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_mem b1 = clCreateBuffer(context, 0, 16, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateBuffer");
+    cl_program k1_program = clCreateProgramWithSource(context, 1, &source1, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateProgramWithSource");
+    CHECK(with_log(k1_program, device, clBuildProgram(k1_program, 0, NULL, "", NULL, NULL)));
+    cl_kernel k1 = clCreateKernel(k1_program, "generated_aabf7406", &err);
+    check(err, CL_SUCCESS, "clCreateKernel");
+    CHECK(clSetKernelArg(k1, 0, sizeof b1, &b1));
+    CHECK(clSetKernelArg(k1, 1, 8, &(cl_ulong){0x549b3f5245808d82}));
+    CHECK(clEnqueueNDRangeKernel(q, k1, 1, NULL, (size_t[]){2}, NULL, 0, NULL, NULL));
+    cl_uchar *host1 = memset(valloc(16), 0xcd, 16);
+    CHECK(clEnqueueReadBuffer(q, b1, CL_TRUE, 0, 16, host1, 0, NULL, NULL));
+    expect("the bytes of b1", host1, 0, 16,
+        "\x83\x8d\x80\x45\x50\x3f\x9b\x54\x80\x8d\x80\x45\x51\x3f\x9b\x54", 16);
+    CHECK(clFinish(q));
+    CHECK(clReleaseKernel(k1));
+    CHECK(clReleaseMemObject(b1));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
@@ -51,39 +95,10 @@ static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, con
     if (i < size) STOP(1, "wrong: %s\n", what);
 }
 
-static const char *source1 =
-    "typedef struct { uint f0[2]; } S0_aabf7406;\n"
-    "\n"
-    "kernel void generated_aabf7406(global uint *out, S0_aabf7406 a0) {\n"
-    "  int id = get_global_id(0);\n"
-    "  global uint *o = out + id * 2;\n"
-    "  for (int i = 0; i < 2; i++) a0.f0[i] ^= (id + i) % 127 + 1;\n"
-    "  for (int i = 0; i < 2; i++) *o++ = a0.f0[i];\n"
-    "}\n";
-
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_mem b1 = clCreateBuffer(context, 0, 16, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateBuffer");
-    cl_program k1_program = clCreateProgramWithSource(context, 1, &source1, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateProgramWithSource");
-    CHECK(with_log(k1_program, device, clBuildProgram(k1_program, 0, NULL, "", NULL, NULL)));
-    cl_kernel k1 = clCreateKernel(k1_program, "generated_aabf7406", &err);
-    check(err, CL_SUCCESS, "clCreateKernel");
-    CHECK(clSetKernelArg(k1, 0, sizeof b1, &b1));
-    CHECK(clSetKernelArg(k1, 1, 8, &(cl_ulong){0x549b3f5245808d82}));
-    CHECK(clEnqueueNDRangeKernel(q, k1, 1, NULL, (size_t[]){2}, NULL, 0, NULL, NULL));
-    cl_uchar *host1 = memset(valloc(16), 0xcd, 16);
-    CHECK(clEnqueueReadBuffer(q, b1, CL_TRUE, 0, 16, host1, 0, NULL, NULL));
-    expect("the bytes of b1", host1, 0, 16,
-        "\x83\x8d\x80\x45\x50\x3f\x9b\x54\x80\x8d\x80\x45\x51\x3f\x9b\x54", 16);
-    CHECK(clFinish(q));
-    CHECK(clReleaseKernel(k1));
-    CHECK(clReleaseMemObject(b1));
-    STOP(0, "passed\n");
 }

@@ -1,4 +1,4 @@
-/* wrong data from launch: launch (by-value struct, packed)
+/* clEnqueueNDRangeKernel of a kernel (by-value struct, packed) gives wrong data
  * Found by clfuzz on llvmpipe (LLVM 15.0.6, 256 bits) (rusticl, OpenCL 3.0).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define _DEFAULT_SOURCE
@@ -9,6 +9,49 @@
 #include <string.h>
 #define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static cl_int with_log(cl_program program, cl_device_id built_for, cl_int code);
+static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, const void *unit, size_t period);
+static void set_up(int argc, char **argv);
+
+static const char *source1 =
+    "typedef struct __attribute__((packed)) { uchar f0; uint f1; } S0_dfe43adf;\n"
+    "\n"
+    "kernel void generated_dfe43adf(global uint *out, S0_dfe43adf a0) {\n"
+    "  int id = get_global_id(0);\n"
+    "  global uint *o = out + id * 2;\n"
+    "  *o++ = a0.f0;\n"
+    "  *o++ = a0.f1;\n"
+    "}\n";
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_program k1_program = clCreateProgramWithSource(context, 1, &source1, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateProgramWithSource");
+    CHECK(with_log(k1_program, device, clBuildProgram(k1_program, 0, NULL, "", NULL, NULL)));
+    cl_kernel k1 = clCreateKernel(k1_program, "generated_dfe43adf", &err);
+    check(err, CL_SUCCESS, "clCreateKernel");
+    cl_mem b1 = clCreateBuffer(context, 0, 8, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateBuffer");
+    CHECK(clSetKernelArg(k1, 0, sizeof b1, &b1));
+    CHECK(clSetKernelArg(k1, 1, 5, (cl_uchar[]){0x82, 0x8d, 0x80, 0x45, 0x52}));
+    CHECK(clEnqueueNDRangeKernel(q, k1, 1, NULL, (size_t[]){1}, NULL, 0, NULL, NULL));
+    cl_uchar *host1 = memset(valloc(8), 0xcd, 8);
+    CHECK(clEnqueueReadBuffer(q, b1, CL_TRUE, 0, 8, host1, 0, NULL, NULL));
+    expect("the bytes of b1", host1, 0, 8, "\x82\x00\x00\x00\x8d\x80\x45\x52", 8);
+    CHECK(clFinish(q));
+    CHECK(clReleaseMemObject(b1));
+    CHECK(clReleaseKernel(k1));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
@@ -50,38 +93,10 @@ static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, con
     if (i < size) STOP(1, "wrong: %s\n", what);
 }
 
-static const char *source1 =
-    "typedef struct __attribute__((packed)) { uchar f0; uint f1; } S0_dfe43adf;\n"
-    "\n"
-    "kernel void generated_dfe43adf(global uint *out, S0_dfe43adf a0) {\n"
-    "  int id = get_global_id(0);\n"
-    "  global uint *o = out + id * 2;\n"
-    "  *o++ = a0.f0;\n"
-    "  *o++ = a0.f1;\n"
-    "}\n";
-
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_program k1_program = clCreateProgramWithSource(context, 1, &source1, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateProgramWithSource");
-    CHECK(with_log(k1_program, device, clBuildProgram(k1_program, 0, NULL, "", NULL, NULL)));
-    cl_kernel k1 = clCreateKernel(k1_program, "generated_dfe43adf", &err);
-    check(err, CL_SUCCESS, "clCreateKernel");
-    cl_mem b1 = clCreateBuffer(context, 0, 8, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateBuffer");
-    CHECK(clSetKernelArg(k1, 0, sizeof b1, &b1));
-    CHECK(clSetKernelArg(k1, 1, 5, (cl_uchar[]){0x82, 0x8d, 0x80, 0x45, 0x52}));
-    CHECK(clEnqueueNDRangeKernel(q, k1, 1, NULL, (size_t[]){1}, NULL, 0, NULL, NULL));
-    cl_uchar *host1 = memset(valloc(8), 0xcd, 8);
-    CHECK(clEnqueueReadBuffer(q, b1, CL_TRUE, 0, 8, host1, 0, NULL, NULL));
-    expect("the bytes of b1", host1, 0, 8, "\x82\x00\x00\x00\x8d\x80\x45\x52", 8);
-    CHECK(clFinish(q));
-    CHECK(clReleaseMemObject(b1));
-    CHECK(clReleaseKernel(k1));
-    STOP(0, "passed\n");
 }

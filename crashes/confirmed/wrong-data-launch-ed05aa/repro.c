@@ -1,4 +1,4 @@
-/* wrong data from launch: launch (3-vector, barrier, by-value struct, local array, vector)
+/* clEnqueueNDRangeKernel of a kernel (by-value struct, local array, 3-vector, barrier) gives wrong data
  * Found by clfuzz on Oclgrind Simulator (Oclgrind, OpenCL 1.2 (Oclgrind 21.10)).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define _DEFAULT_SOURCE
@@ -9,6 +9,60 @@
 #include <string.h>
 #define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static cl_int with_log(cl_program program, cl_device_id built_for, cl_int code);
+static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, const void *unit, size_t period);
+static void set_up(int argc, char **argv);
+
+static const char *source1 =
+    "typedef struct { uchar3 f0; } S0_1e7414a5;\n"
+    "\n"
+    "kernel void generated_1e7414a5(global uint *out, S0_1e7414a5 a0) {\n"
+    "  int id = get_global_id(0);\n"
+    "  global uint *o = out + id * 6;\n"
+    "  int me = get_local_id(0), other = (me + 1) % get_local_size(0);\n"
+    "  local S0_1e7414a5 shared0[8];\n"
+    "  shared0[me] = a0;\n"
+    "  shared0[me].f0 ^= (uchar3)(id % 127 + 1);\n"
+    "  barrier(CLK_LOCAL_MEM_FENCE);\n"
+    "  *o++ = shared0[other].f0.s0;\n"
+    "  *o++ = shared0[other].f0.s1;\n"
+    "  *o++ = shared0[other].f0.s2;\n"
+    "  *o++ = a0.f0.s0;\n"
+    "  *o++ = a0.f0.s1;\n"
+    "  *o++ = a0.f0.s2;\n"
+    "}\n";
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_program k1_program = clCreateProgramWithSource(context, 1, &source1, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateProgramWithSource");
+    CHECK(with_log(k1_program, device, clBuildProgram(k1_program, 0, NULL, "", NULL, NULL)));
+    cl_kernel k1 = clCreateKernel(k1_program, "generated_1e7414a5", &err);
+    check(err, CL_SUCCESS, "clCreateKernel");
+    cl_mem b1 = clCreateBuffer(context, 0, 24, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateBuffer");
+    CHECK(clSetKernelArg(k1, 0, sizeof b1, &b1));
+    CHECK(clSetKernelArg(k1, 1, 4, &(cl_uint){0x45808d82}));
+    CHECK(clEnqueueNDRangeKernel(q, k1, 1, NULL, (size_t[]){1}, (size_t[]){1}, 0, NULL, NULL));
+    cl_uchar *host1 = memset(valloc(24), 0xcd, 24);
+    CHECK(clEnqueueReadBuffer(q, b1, CL_TRUE, 0, 24, host1, 0, NULL, NULL));
+    expect("the bytes of b1", host1, 0, 24,
+        "\x83\x00\x00\x00\x8c\x00\x00\x00\x81\x00\x00\x00\x82\x00\x00\x00\x8d\x00\x00\x00\x80\x00\x00\x00",
+        24);
+    CHECK(clFinish(q));
+    CHECK(clReleaseMemObject(b1));
+    CHECK(clReleaseKernel(k1));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
@@ -50,49 +104,10 @@ static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, con
     if (i < size) STOP(1, "wrong: %s\n", what);
 }
 
-static const char *source1 =
-    "typedef struct { uchar3 f0; } S0_1e7414a5;\n"
-    "\n"
-    "kernel void generated_1e7414a5(global uint *out, S0_1e7414a5 a0) {\n"
-    "  int id = get_global_id(0);\n"
-    "  global uint *o = out + id * 6;\n"
-    "  int me = get_local_id(0), other = (me + 1) % get_local_size(0);\n"
-    "  local S0_1e7414a5 shared0[8];\n"
-    "  shared0[me] = a0;\n"
-    "  shared0[me].f0 ^= (uchar3)(id % 127 + 1);\n"
-    "  barrier(CLK_LOCAL_MEM_FENCE);\n"
-    "  *o++ = shared0[other].f0.s0;\n"
-    "  *o++ = shared0[other].f0.s1;\n"
-    "  *o++ = shared0[other].f0.s2;\n"
-    "  *o++ = a0.f0.s0;\n"
-    "  *o++ = a0.f0.s1;\n"
-    "  *o++ = a0.f0.s2;\n"
-    "}\n";
-
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_program k1_program = clCreateProgramWithSource(context, 1, &source1, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateProgramWithSource");
-    CHECK(with_log(k1_program, device, clBuildProgram(k1_program, 0, NULL, "", NULL, NULL)));
-    cl_kernel k1 = clCreateKernel(k1_program, "generated_1e7414a5", &err);
-    check(err, CL_SUCCESS, "clCreateKernel");
-    cl_mem b1 = clCreateBuffer(context, 0, 24, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateBuffer");
-    CHECK(clSetKernelArg(k1, 0, sizeof b1, &b1));
-    CHECK(clSetKernelArg(k1, 1, 4, &(cl_uint){0x45808d82}));
-    CHECK(clEnqueueNDRangeKernel(q, k1, 1, NULL, (size_t[]){1}, (size_t[]){1}, 0, NULL, NULL));
-    cl_uchar *host1 = memset(valloc(24), 0xcd, 24);
-    CHECK(clEnqueueReadBuffer(q, b1, CL_TRUE, 0, 24, host1, 0, NULL, NULL));
-    expect("the bytes of b1", host1, 0, 24,
-        "\x83\x00\x00\x00\x8c\x00\x00\x00\x81\x00\x00\x00\x82\x00\x00\x00\x8d\x00\x00\x00\x80\x00\x00\x00",
-        24);
-    CHECK(clFinish(q));
-    CHECK(clReleaseMemObject(b1));
-    CHECK(clReleaseKernel(k1));
-    STOP(0, "passed\n");
 }

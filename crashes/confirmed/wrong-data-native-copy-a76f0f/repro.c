@@ -1,4 +1,4 @@
-/* wrong data from native_copy: native_copy
+/* clEnqueueNativeKernel gives wrong data
  * Found by clfuzz on pthread-skylake-avx512-AMD EPYC (Portable Computing Language, OpenCL 3.0 PoCL 3.1+debian
  * Linux, None+Asserts, RELOC, SPIR, LLVM 15.0.6, SLEEF, DISTRO, POCL_DEBUG).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
@@ -11,6 +11,38 @@
 #define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
 #define PERIOD 65521
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static const cl_uchar *seeded(int seed);
+static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, const void *unit, size_t period);
+static void CL_CALLBACK copy_natively(void *p);
+static void set_up(int argc, char **argv);
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_mem b1 = clCreateBuffer(context, 0, 1, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateBuffer");
+    cl_uchar *host1 = memcpy(valloc(1), seeded(1), 1);
+    cl_mem b2 = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 1, host1, &err);
+    check(err, CL_SUCCESS, "clCreateBuffer");
+    size_t *native_words = (size_t[]){(size_t)b2, (size_t)b1, 0, 0, 1, (size_t)b2, (size_t)b1};
+    CHECK(clEnqueueNativeKernel(q, copy_natively, native_words, 56, 2, (cl_mem[]){b2, b1},
+        (const void *[]){&native_words[0], &native_words[1]}, 0, NULL, NULL));
+    cl_uchar *host2 = memset(valloc(1), 0xcd, 1);
+    CHECK(clEnqueueReadBuffer(q, b1, CL_TRUE, 0, 1, host2, 0, NULL, NULL));
+    expect("the bytes of b1", host2, 0, 1, "\x82", 1);
+    CHECK(clFinish(q));
+    CHECK(clReleaseMemObject(b2));
+    CHECK(clReleaseMemObject(b1));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
@@ -60,26 +92,10 @@ static void CL_CALLBACK copy_natively(void *p) {
     else memcpy((char *)w[1] + w[3], (char *)w[0] + w[2], w[4]);
 }
 
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_mem b1 = clCreateBuffer(context, 0, 1, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateBuffer");
-    cl_uchar *host1 = memcpy(valloc(1), seeded(1), 1);
-    cl_mem b2 = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 1, host1, &err);
-    check(err, CL_SUCCESS, "clCreateBuffer");
-    size_t *native_words = (size_t[]){(size_t)b2, (size_t)b1, 0, 0, 1, (size_t)b2, (size_t)b1};
-    CHECK(clEnqueueNativeKernel(q, copy_natively, native_words, 56, 2, (cl_mem[]){b2, b1},
-        (const void *[]){&native_words[0], &native_words[1]}, 0, NULL, NULL));
-    cl_uchar *host2 = memset(valloc(1), 0xcd, 1);
-    CHECK(clEnqueueReadBuffer(q, b1, CL_TRUE, 0, 1, host2, 0, NULL, NULL));
-    expect("the bytes of b1", host2, 0, 1, "\x82", 1);
-    CHECK(clFinish(q));
-    CHECK(clReleaseMemObject(b2));
-    CHECK(clReleaseMemObject(b1));
-    STOP(0, "passed\n");
 }

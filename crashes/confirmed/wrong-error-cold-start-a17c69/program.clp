@@ -1,0 +1,2 @@
+clfuzz 1
+cold_start

@@ -1,0 +1,70 @@
+/* clEnqueueMigrateMemObjects fails with CL_INVALID_CONTEXT after clReleaseContext
+ * Found by clfuzz on Intel(R) Xeon(R) Processor @ 2.00GHz (Intel(R) OpenCL, OpenCL 3.1 LINUX).
+ * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
+#define CHECK(call) check(call, CL_SUCCESS, #call)
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static void set_up(int argc, char **argv);
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_context x1 = clCreateContext(NULL, 1, (cl_device_id[]){device}, NULL, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateContext");
+    cl_command_queue x1_q = clCreateCommandQueue(x1, device, 0, &err);
+    check(err, CL_SUCCESS, "clCreateCommandQueue");
+    cl_mem b1 = clCreateBuffer(x1, 0, 1, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateBuffer");
+    CHECK(clReleaseContext(x1));
+    /* The fault shows here. */
+    CHECK(clEnqueueMigrateMemObjects(x1_q, 1, (cl_mem[]){b1}, 0, 0, NULL, NULL));
+    CHECK(clFinish(x1_q));
+    CHECK(clReleaseMemObject(b1));
+    CHECK(clReleaseCommandQueue(x1_q));
+    CHECK(clFinish(q));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
+
+static void check(cl_int code, cl_int expected, const char *call) {
+    int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
+        code == CL_INVALID_QUEUE_PROPERTIES;
+    if (code != expected) STOP(legal ? 2 : 1, "%s: expected %d, got %d\n", call, expected, code);
+}
+
+static cl_device_id pick_device(const char *wanted) {
+    char name[1024] = "", platform[1024] = "", *text;
+    long skip = strtol(wanted, &text, 10);
+    cl_platform_id platforms[33] = {0};
+    clGetPlatformIDs(32, platforms, NULL);
+    for (cl_platform_id *p = platforms; *p; p++) {
+        cl_device_id devices[65] = {0};
+        clGetDeviceIDs(*p, CL_DEVICE_TYPE_ALL, 64, devices, NULL);
+        clGetPlatformInfo(*p, CL_PLATFORM_NAME, sizeof platform - 1, platform, NULL);
+        for (cl_device_id *d = devices; *d; d++) {
+            clGetDeviceInfo(*d, CL_DEVICE_NAME, sizeof name - 1, name, NULL);
+            if (*text ? !strstr(name, wanted) && !strstr(platform, wanted) : skip-- != 0) continue;
+            return printf("device: %s\n", name), fflush(stdout), *d;
+        }
+    }
+    STOP(2, "no such device\n");
+}
+
+static void set_up(int argc, char **argv) {
+    cl_int err;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    if (!q) STOP(2, "no context or no queue: error %d\n", err);
+}

@@ -1,0 +1,153 @@
+/* clUpdateMutableCommandsKHR with a size fails with CL_INVALID_OPERATION after clCommandNDRangeKernelKHR and
+ * clEnqueueCommandBufferKHR on a command buffer with CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR and
+ * CL_COMMAND_BUFFER_MUTABLE_KHR, in a loop
+ * Found by clfuzz on cpu-skylake-avx512-Intel(R) Xeon(R) Processor @ 2.00GHz (Portable Computing Language,
+ * OpenCL 3.0 PoCL 7.1  Linux, Release, RELOC, SPIR-V, LLVM 19.1.7, SLEEF, DISTRO, REMOTE, CUDA, POCL_DEBUG).
+ * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#define CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR 0x1
+#define CL_COMMAND_BUFFER_MUTABLE_KHR 0x2
+#define CL_COMMAND_BUFFER_FLAGS_KHR 0x1293
+#define CL_INCOMPATIBLE_COMMAND_QUEUE_KHR (-1140)
+#define STOP(status, ...) \
+    (this_round < 0 ? 0 : printf("round %lld: ", this_round), printf(__VA_ARGS__), \
+        fflush(stdout), _Exit(status))
+#define CHECK(call) check(call, CL_SUCCESS, #call)
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static long long this_round = -1;
+typedef void *command_buffer;
+typedef struct { cl_uint i; size_t sz; const void *v; } dispatch_arg;
+typedef struct { /* cl_mutable_dispatch_config_khr */
+    void *command;
+    cl_uint num_args, num_svm_args, num_exec_infos, work_dim;
+    const dispatch_arg *arg_list, *arg_svm_list, *exec_info_list;
+    const size_t *global_work_offset, *global_work_size, *local_work_size;
+} dispatch_config;
+static command_buffer (*clCreateCommandBufferKHR)(cl_uint, const void *, const void *, const void *);
+static cl_int (*clCommandNDRangeKernelKHR)(const void *, const void *, const void *, const void *, cl_uint,
+        const void *, const void *, const void *, cl_uint, const void *, const void *, const void *);
+static cl_int (*clFinalizeCommandBufferKHR)(const void *);
+static cl_int (*clEnqueueCommandBufferKHR)(cl_uint, const void *, const void *, cl_uint, const void *,
+        const void *);
+static cl_int (*clUpdateMutableCommandsKHR)(const void *, cl_uint, const void *, const void *);
+static cl_int (*clReleaseCommandBufferKHR)(const void *);
+static void check(cl_int code, cl_int expected, const char *call);
+static cl_int with_log(cl_program program, cl_device_id built_for, cl_int code);
+static void set_up(int argc, char **argv);
+
+static const char *source1 =
+    "kernel void add(global uint *a, uint value) {\n"
+    "    a[get_global_id(0)] += value;\n"
+    "}\n";
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_program k1_program = clCreateProgramWithSource(context, 1, &source1, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateProgramWithSource");
+    CHECK(with_log(k1_program, device, clBuildProgram(k1_program, 0, NULL, "", NULL, NULL)));
+    for (this_round = 0; this_round < 3000; this_round++) {
+        command_buffer c1 = clCreateCommandBufferKHR(1, (cl_command_queue[]){q},
+            (cl_ulong[]){CL_COMMAND_BUFFER_FLAGS_KHR,
+            CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR | CL_COMMAND_BUFFER_MUTABLE_KHR, 0}, &err);
+        check(err, CL_SUCCESS, "clCreateCommandBufferKHR");
+        cl_kernel k1 = clCreateKernel(k1_program, "add", &err);
+        check(err, CL_SUCCESS, "clCreateKernel");
+        cl_mem b1 = clCreateBuffer(context, 0, 4, NULL, &err);
+        check(err, CL_SUCCESS, "clCreateBuffer");
+        CHECK(clSetKernelArg(k1, 0, sizeof b1, &b1));
+        CHECK(clSetKernelArg(k1, 1, 4, &(cl_uint){0}));
+        cl_uint e1 = 0;
+        void *e1_command = NULL;
+        CHECK(clCommandNDRangeKernelKHR(c1, NULL, NULL, k1, 1, NULL, (size_t[]){1}, NULL, 0, NULL, &e1,
+            &e1_command));
+        CHECK(clFinalizeCommandBufferKHR(c1));
+        CHECK(clEnqueueCommandBufferKHR(0, NULL, c1, 0, NULL, NULL));
+        /* The fault shows here. */
+        CHECK(clUpdateMutableCommandsKHR(c1, 1, (cl_uint[]){0},
+            (const void *[]){&(dispatch_config){e1_command, 0, 0, 0, 1, NULL, NULL, NULL, NULL, (size_t[]){1},
+            NULL}}));
+        CHECK(clFinish(q));
+        CHECK(clReleaseCommandBufferKHR(c1));
+        CHECK(clReleaseMemObject(b1));
+        CHECK(clReleaseKernel(k1));
+    }
+    this_round = -1;
+    CHECK(clFinish(q));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
+
+static void check(cl_int code, cl_int expected, const char *call) {
+    int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
+        code == CL_BUILD_PROGRAM_FAILURE || code == CL_INCOMPATIBLE_COMMAND_QUEUE_KHR ||
+        code == CL_INVALID_PROPERTY;
+    if (code != expected) STOP(legal ? 2 : 1, "%s: expected %d, got %d\n", call, expected, code);
+}
+
+static cl_device_id pick_device(const char *wanted) {
+    char name[1024] = "", platform[1024] = "", *text;
+    long skip = strtol(wanted, &text, 10);
+    cl_platform_id platforms[33] = {0};
+    clGetPlatformIDs(32, platforms, NULL);
+    for (cl_platform_id *p = platforms; *p; p++) {
+        cl_device_id devices[65] = {0};
+        clGetDeviceIDs(*p, CL_DEVICE_TYPE_ALL, 64, devices, NULL);
+        clGetPlatformInfo(*p, CL_PLATFORM_NAME, sizeof platform - 1, platform, NULL);
+        for (cl_device_id *d = devices; *d; d++) {
+            clGetDeviceInfo(*d, CL_DEVICE_NAME, sizeof name - 1, name, NULL);
+            if (*text ? !strstr(name, wanted) && !strstr(platform, wanted) : skip-- != 0) continue;
+            return printf("device: %s\n", name), fflush(stdout), *d;
+        }
+    }
+    STOP(2, "no such device\n");
+}
+
+static cl_int with_log(cl_program program, cl_device_id built_for, cl_int code) {
+    static char log[1 << 18];
+    if (code && !clGetProgramBuildInfo(program, built_for, CL_PROGRAM_BUILD_LOG, sizeof log - 1, log, NULL))
+        printf("build log:\n%s\n", log);
+    return code;
+}
+
+/* A function's parameters depend on the version of its extension. */
+static void *look_up(cl_device_id d, const char *function, const char *extension, cl_uint least, cl_uint beyond) {
+    static struct { cl_uint version; char name[64]; } e[512];
+    cl_platform_id p = NULL;
+    clGetDeviceInfo(d, CL_DEVICE_PLATFORM, sizeof p, &p, NULL);
+    clGetDeviceInfo(d, 0x1060 /* CL_DEVICE_EXTENSIONS_WITH_VERSION */, sizeof e, e, NULL);
+    for (int i = 0; i < 512; i++)
+        if (!strcmp(e[i].name, extension) && least <= e[i].version && e[i].version < beyond)
+            return clGetExtensionFunctionAddressForPlatform(p, function);
+    STOP(2, "this takes %s, of a version from %#x to below %#x\n", extension, least, beyond);
+}
+
+
+static void set_up(int argc, char **argv) {
+    cl_int err;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    *(void **)&clCreateCommandBufferKHR = look_up(device, "clCreateCommandBufferKHR", "cl_khr_command_buffer",
+        0x9000, 0x800000);
+    *(void **)&clCommandNDRangeKernelKHR = look_up(device, "clCommandNDRangeKernelKHR",
+        "cl_khr_command_buffer", 0x9000, 0x800000);
+    *(void **)&clFinalizeCommandBufferKHR = look_up(device, "clFinalizeCommandBufferKHR",
+        "cl_khr_command_buffer", 0x9000, 0x800000);
+    *(void **)&clEnqueueCommandBufferKHR = look_up(device, "clEnqueueCommandBufferKHR",
+        "cl_khr_command_buffer", 0x9000, 0x800000);
+    *(void **)&clUpdateMutableCommandsKHR = look_up(device, "clUpdateMutableCommandsKHR",
+        "cl_khr_command_buffer_mutable_dispatch", 0x9002, 0x800000);
+    *(void **)&clReleaseCommandBufferKHR = look_up(device, "clReleaseCommandBufferKHR",
+        "cl_khr_command_buffer", 0x9000, 0x800000);
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    if (!q) STOP(2, "no context or no queue: error %d\n", err);
+}

@@ -1,0 +1,6 @@
+clfuzz 1
+repeat 100
+  b1 = buffer size=1
+  complete_write b1 size=1 event=e1
+  status e1
+end
