@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from clfuzz.commands.reproduce import runs_needed
+from clfuzz.commands.reproduce import home_target, runs_needed
 from clfuzz.findings.grouping import patterns_of
 from clfuzz.findings.store import read_finding
 from clfuzz.program import text
+from clfuzz.runner.target import TargetError
 
 ROOT = Path(__file__).parent.parent
 FOLDERS = sorted((ROOT / "crashes/confirmed").iterdir())
@@ -54,3 +55,13 @@ def test_a_finding_opens_whole_has_a_failing_reproducer_and_names_no_folder(fold
 def test_a_finding_replays_by_its_id_from_any_folder(clfuzz, driver, name):
     driver(read_finding(ROOT / "crashes/confirmed" / name).driver)
     assert clfuzz("reproduce", name).returncode == 1
+
+
+def test_a_confirmed_finding_gets_the_variables_that_came_with_it_and_a_stranger_s_does_not(driver):
+    driver("pocl-3.1")
+    finding = read_finding(ROOT / "crashes/confirmed/hang-write-bed93e")
+    finding.home.settings = ["LD_PRELOAD=theirs.so"]
+    assert home_target(finding).env == (("POCL_DEVICES", "basic"),)
+    finding.id = "hang-write-000000"
+    with pytest.raises(TargetError, match="which is not known here"):
+        home_target(finding)

@@ -23,10 +23,10 @@ def confirmed_bugs(store: Store, target: Target) -> Iterator[tuple[Path, Target]
             yield folder, target  # so that a damaged suite does not pass
             continue
         if any(seen.platform.partition(",")[0] == platform for seen in drivers):
-            yield folder, _with_settings_of(shipped / name, target)
+            yield folder, with_settings_of(shipped / name, target)
 
 
-def _with_settings_of(folder: Path, target: Target) -> Target:
+def with_settings_of(folder: Path, target: Target) -> Target:
     """Only a finding that came with clfuzz may set variables, and the user's own go first."""
     settings = read_finding(folder).home.settings if folder.is_dir() else []
     pairs = [(key, value) for key, _, value in (setting.partition("=") for setting in settings)]

@@ -9,7 +9,9 @@ from pathlib import Path
 
 from msgspec import structs
 
+from clfuzz import files
 from clfuzz.api.limits import Limits
+from clfuzz.commands.confirmed import with_settings_of
 from clfuzz.commands.own_failure import is_own_failure
 from clfuzz.commands.progress import Progress, TimeIsUp
 from clfuzz.commands.run import needs_user_events
@@ -50,6 +52,10 @@ def home_target(finding: Finding) -> Target:
     seen = finding.home
     settings = "".join(f" --env {setting}" for setting in seen.settings)
     name = finding.driver.partition("+")[0]
+    if (shipped := files.bundled("crashes/confirmed") / finding.id).is_dir() and (
+        plain := discovery.recall("", name)
+    ):
+        return with_settings_of(shipped, plain)
     installed = any(target.driver == name.partition(":")[0] for target in discovery.installed())
     choice = f"--device {name}" if installed else f"--icd PATH/TO/{seen.library}"
     raise TargetError(

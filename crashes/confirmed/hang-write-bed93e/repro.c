@@ -1,4 +1,4 @@
-/* hang in clSetUserEventStatus: user_event, write (non-blocking)
+/* A non-blocking clEnqueueWriteBuffer with a wait list hangs
  * Found by clfuzz on basic-skylake-avx512-AMD EPYC (Portable Computing Language, OpenCL 3.0 PoCL 3.1+debian
  * Linux, None+Asserts, RELOC, SPIR, LLVM 15.0.6, SLEEF, DISTRO, POCL_DEBUG).
  * Run it with: POCL_DEVICES=basic
@@ -14,6 +14,34 @@
 #define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
 #define PERIOD 65521
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static const cl_uchar *seeded(int seed);
+static void set_up(int argc, char **argv);
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    alarm(20);
+    cl_event u1 = clCreateUserEvent(context, &err);
+    check(err, CL_SUCCESS, "clCreateUserEvent");
+    cl_mem b1 = clCreateBuffer(context, 0, 1, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateBuffer");
+    cl_uchar *host1 = memcpy(valloc(1), seeded(1), 1);
+    CHECK(clEnqueueWriteBuffer(q, b1, CL_FALSE, 0, 1, host1, 1, (cl_event[]){u1}, NULL));
+    /* The fault shows here. */
+    CHECK(clSetUserEventStatus(u1, CL_COMPLETE));
+    CHECK(clFinish(q));
+    CHECK(clReleaseMemObject(b1));
+    CHECK(clReleaseEvent(u1));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
@@ -53,25 +81,11 @@ static void on_alarm(int number) {
     STOP(1, "the driver hangs\n");
 }
 
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
     signal(SIGALRM, on_alarm);
-
-    alarm(20);
-    cl_event u1 = clCreateUserEvent(context, &err);
-    check(err, CL_SUCCESS, "clCreateUserEvent");
-    cl_mem b1 = clCreateBuffer(context, 0, 1, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateBuffer");
-    cl_uchar *host1 = memcpy(valloc(1), seeded(1), 1);
-    CHECK(clEnqueueWriteBuffer(q, b1, CL_FALSE, 0, 1, host1, 1, (cl_event[]){u1}, NULL));
-    /* The fault shows here. */
-    CHECK(clSetUserEventStatus(u1, CL_COMPLETE));
-    CHECK(clFinish(q));
-    CHECK(clReleaseMemObject(b1));
-    CHECK(clReleaseEvent(u1));
-    STOP(0, "passed\n");
 }

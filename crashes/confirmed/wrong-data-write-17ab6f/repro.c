@@ -1,4 +1,5 @@
-/* wrong data from fill: repeated queue, fill, finish (flush)
+/* clEnqueueFillBuffer with a flush gives wrong data when followed by clFinish and clEnqueueReadBuffer, in a
+ * loop
  * Found by clfuzz on llvmpipe (LLVM 15.0.6, 256 bits) (rusticl, OpenCL 3.0).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define _DEFAULT_SOURCE
@@ -7,13 +8,46 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static long long this_round = -1;
-
 #define STOP(status, ...) \
     (this_round < 0 ? 0 : printf("round %lld: ", this_round), printf(__VA_ARGS__), \
         fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static long long this_round = -1;
+static void check(cl_int code, cl_int expected, const char *call);
+static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, const void *unit, size_t period);
+static void set_up(int argc, char **argv);
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    for (this_round = 0; this_round < 3000; this_round++) {
+        cl_mem b1 = clCreateBuffer(context, 0, 1, NULL, &err);
+        check(err, CL_SUCCESS, "clCreateBuffer");
+        cl_command_queue q1 = clCreateCommandQueue(context, device, 0, &err);
+        check(err, CL_SUCCESS, "clCreateCommandQueue");
+        CHECK(clEnqueueFillBuffer(q, b1, &(cl_uchar){1}, 1, 0, 1, 0, NULL, NULL));
+        CHECK(clFlush(q));
+        CHECK(clFinish(q));
+        cl_uchar *host1 = memset(valloc(1), 0xcd, 1);
+        CHECK(clEnqueueReadBuffer(q1, b1, CL_TRUE, 0, 1, host1, 0, NULL, NULL));
+        expect("the bytes of b1", host1, 0, 1, "\x01", 1);
+        free(host1);
+        CHECK(clFinish(q));
+        CHECK(clFinish(q1));
+        CHECK(clReleaseCommandQueue(q1));
+        CHECK(clReleaseMemObject(b1));
+    }
+    this_round = -1;
+    CHECK(clFinish(q));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
@@ -48,31 +82,10 @@ static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, con
     if (i < size) STOP(1, "wrong: %s\n", what);
 }
 
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    for (this_round = 0; this_round < 3000; this_round++) {
-        cl_mem b1 = clCreateBuffer(context, 0, 1, NULL, &err);
-        check(err, CL_SUCCESS, "clCreateBuffer");
-        cl_command_queue q1 = clCreateCommandQueue(context, device, 0, &err);
-        check(err, CL_SUCCESS, "clCreateCommandQueue");
-        CHECK(clEnqueueFillBuffer(q, b1, &(cl_uchar){1}, 1, 0, 1, 0, NULL, NULL));
-        CHECK(clFlush(q));
-        CHECK(clFinish(q));
-        cl_uchar *host1 = memset(valloc(1), 0xcd, 1);
-        CHECK(clEnqueueReadBuffer(q1, b1, CL_TRUE, 0, 1, host1, 0, NULL, NULL));
-        expect("the bytes of b1", host1, 0, 1, "\x01", 1);
-        free(host1);
-        CHECK(clFinish(q));
-        CHECK(clFinish(q1));
-        CHECK(clReleaseCommandQueue(q1));
-        CHECK(clReleaseMemObject(b1));
-    }
-    this_round = -1;
-    CHECK(clFinish(q));
-    STOP(0, "passed\n");
 }

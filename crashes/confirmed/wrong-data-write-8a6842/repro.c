@@ -1,4 +1,5 @@
-/* wrong data from write: queue, write, barrier, wait (OUT_OF_ORDER_EXEC_MODE_ENABLE, non-blocking)
+/* A non-blocking clEnqueueWriteBuffer on a queue with CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE gives wrong data
+ * when followed by clEnqueueBarrierWithWaitList and clWaitForEvents
  * Found by clfuzz on Oclgrind Simulator (Oclgrind, OpenCL 1.2 (Oclgrind 21.10)).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define _DEFAULT_SOURCE
@@ -10,6 +11,40 @@
 #define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
 #define PERIOD 65521
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static const cl_uchar *seeded(int seed);
+static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, const void *unit, size_t period);
+static void set_up(int argc, char **argv);
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_command_queue q1 = clCreateCommandQueue(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, &err);
+    check(err, CL_SUCCESS, "clCreateCommandQueue");
+    cl_mem b1 = clCreateBuffer(context, 0, 1, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateBuffer");
+    cl_uchar *host1 = memcpy(valloc(1), seeded(1), 1);
+    CHECK(clEnqueueWriteBuffer(q1, b1, CL_FALSE, 0, 1, host1, 0, NULL, NULL));
+    cl_event e1 = NULL;
+    CHECK(clEnqueueBarrierWithWaitList(q1, 0, NULL, &e1));
+    CHECK(clWaitForEvents(1, (cl_event[]){e1}));
+    cl_uchar *host2 = memset(valloc(1), 0xcd, 1);
+    CHECK(clEnqueueReadBuffer(q, b1, CL_TRUE, 0, 1, host2, 0, NULL, NULL));
+    expect("the bytes of b1", host2, 0, 1, "\x82", 1);
+    CHECK(clFinish(q));
+    CHECK(clFinish(q1));
+    CHECK(clReleaseEvent(e1));
+    CHECK(clReleaseMemObject(b1));
+    CHECK(clReleaseCommandQueue(q1));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
@@ -53,29 +88,10 @@ static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, con
     if (i < size) STOP(1, "wrong: %s\n", what);
 }
 
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_command_queue q1 = clCreateCommandQueue(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, &err);
-    check(err, CL_SUCCESS, "clCreateCommandQueue");
-    cl_mem b1 = clCreateBuffer(context, 0, 1, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateBuffer");
-    cl_uchar *host1 = memcpy(valloc(1), seeded(1), 1);
-    CHECK(clEnqueueWriteBuffer(q1, b1, CL_FALSE, 0, 1, host1, 0, NULL, NULL));
-    cl_event e1 = NULL;
-    CHECK(clEnqueueBarrierWithWaitList(q1, 0, NULL, &e1));
-    CHECK(clWaitForEvents(1, (cl_event[]){e1}));
-    cl_uchar *host2 = memset(valloc(1), 0xcd, 1);
-    CHECK(clEnqueueReadBuffer(q, b1, CL_TRUE, 0, 1, host2, 0, NULL, NULL));
-    expect("the bytes of b1", host2, 0, 1, "\x82", 1);
-    CHECK(clFinish(q));
-    CHECK(clFinish(q1));
-    CHECK(clReleaseEvent(e1));
-    CHECK(clReleaseMemObject(b1));
-    CHECK(clReleaseCommandQueue(q1));
-    STOP(0, "passed\n");
 }

@@ -1,4 +1,4 @@
-/* wrong data: image (IMAGE1D_BUFFER, buffer, origin)
+/* clEnqueueReadImage with an origin on a 1D buffer image gives wrong data
  * Found by clfuzz on llvmpipe (LLVM 15.0.6, 256 bits) (rusticl, OpenCL 3.0).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define _DEFAULT_SOURCE
@@ -10,6 +10,37 @@
 #define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
 #define PERIOD 65521
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static const cl_uchar *seeded(int seed);
+static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, const void *unit, size_t period);
+static void set_up(int argc, char **argv);
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_uchar *host1 = memcpy(valloc(8), seeded(1), 8);
+    cl_mem b1 = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 8, host1, &err);
+    check(err, CL_SUCCESS, "clCreateBuffer");
+    cl_mem i1 = clCreateImage(context, 0, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8},
+        &(cl_image_desc){.image_type = CL_MEM_OBJECT_IMAGE1D_BUFFER, .image_width = 2, .buffer = b1}, NULL,
+        &err);
+    check(err, CL_SUCCESS, "clCreateImage");
+    cl_uchar *host2 = memset(valloc(4), 0xcd, 4);
+    CHECK(clEnqueueReadImage(q, i1, CL_TRUE, (size_t[]){1, 0, 0}, (size_t[]){1, 1, 1}, 0, 0, host2, 0, NULL,
+        NULL));
+    expect("the bytes of i1", host2, 0, 4, "\x52\x3f\x9b\x54", 4);
+    CHECK(clFinish(q));
+    CHECK(clReleaseMemObject(i1));
+    CHECK(clReleaseMemObject(b1));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
@@ -53,26 +84,10 @@ static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, con
     if (i < size) STOP(1, "wrong: %s\n", what);
 }
 
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_uchar *host1 = memcpy(valloc(8), seeded(1), 8);
-    cl_mem b1 = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 8, host1, &err);
-    check(err, CL_SUCCESS, "clCreateBuffer");
-    cl_mem i1 = clCreateImage(context, 0, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8},
-        &(cl_image_desc){.image_type = CL_MEM_OBJECT_IMAGE1D_BUFFER, .image_width = 2, .buffer = b1}, NULL,
-        &err);
-    check(err, CL_SUCCESS, "clCreateImage");
-    cl_uchar *host2 = memset(valloc(4), 0xcd, 4);
-    CHECK(clEnqueueReadImage(q, i1, CL_TRUE, (size_t[]){1, 0, 0}, (size_t[]){1, 1, 1}, 0, 0, host2, 0, NULL,
-        NULL));
-    expect("the bytes of i1", host2, 0, 4, "\x52\x3f\x9b\x54", 4);
-    CHECK(clFinish(q));
-    CHECK(clReleaseMemObject(i1));
-    CHECK(clReleaseMemObject(b1));
-    STOP(0, "passed\n");
 }

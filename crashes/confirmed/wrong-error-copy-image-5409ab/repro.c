@@ -1,4 +1,4 @@
-/* clEnqueueCopyImage gives CL_MEM_COPY_OVERLAP: image, copy_image (IMAGE1D_ARRAY, origin)
+/* clEnqueueCopyImage within one object with an origin on a 1D image array fails with CL_MEM_COPY_OVERLAP
  * Found by clfuzz on AMD EPYC (Intel(R) OpenCL, OpenCL 3.1 LINUX).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define CL_TARGET_OPENCL_VERSION 120
@@ -8,6 +8,30 @@
 #include <string.h>
 #define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static void set_up(int argc, char **argv);
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_mem i1 = clCreateImage(context, 0, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8},
+        &(cl_image_desc){.image_type = CL_MEM_OBJECT_IMAGE1D_ARRAY, .image_width = 1, .image_array_size = 2},
+        NULL, &err);
+    check(err, CL_SUCCESS, "clCreateImage");
+    /* The fault shows here. */
+    CHECK(clEnqueueCopyImage(q, i1, i1, (size_t[]){0, 0, 0}, (size_t[]){0, 1, 0}, (size_t[]){1, 1, 1}, 0,
+        NULL, NULL));
+    CHECK(clFinish(q));
+    CHECK(clReleaseMemObject(i1));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
@@ -33,21 +57,10 @@ static cl_device_id pick_device(const char *wanted) {
     STOP(2, "no such device\n");
 }
 
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_mem i1 = clCreateImage(context, 0, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8},
-        &(cl_image_desc){.image_type = CL_MEM_OBJECT_IMAGE1D_ARRAY, .image_width = 1, .image_array_size = 2},
-        NULL, &err);
-    check(err, CL_SUCCESS, "clCreateImage");
-    /* The fault shows here. */
-    CHECK(clEnqueueCopyImage(q, i1, i1, (size_t[]){0, 0, 0}, (size_t[]){0, 1, 0}, (size_t[]){1, 1, 1}, 0,
-        NULL, NULL));
-    CHECK(clFinish(q));
-    CHECK(clReleaseMemObject(i1));
-    STOP(0, "passed\n");
 }

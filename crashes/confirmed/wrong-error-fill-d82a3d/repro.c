@@ -1,4 +1,5 @@
-/* clEnqueueFillBuffer gives CL_MISALIGNED_SUB_BUFFER_OFFSET: sub_buffer, fill (USE_HOST_PTR)
+/* clEnqueueFillBuffer on a sub-buffer fails with CL_MISALIGNED_SUB_BUFFER_OFFSET after clCreateBuffer with
+ * CL_MEM_USE_HOST_PTR
  * Found by clfuzz on AMD EPYC (Intel(R) OpenCL, OpenCL 3.1 LINUX).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define _DEFAULT_SOURCE
@@ -10,6 +11,32 @@
 #define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
 #define PERIOD 65521
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static const cl_uchar *seeded(int seed);
+static void set_up(int argc, char **argv);
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_uchar *host1 = memcpy((cl_uchar *)valloc(1 + 1) + 1, seeded(1), 1);
+    cl_mem b1 = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 1, host1, &err);
+    check(err, CL_SUCCESS, "clCreateBuffer");
+    cl_mem s1 = clCreateSubBuffer(b1, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){0, 1}, &err);
+    check(err, CL_SUCCESS, "clCreateSubBuffer");
+    /* The fault shows here. */
+    CHECK(clEnqueueFillBuffer(q, s1, &(cl_uchar){1}, 1, 0, 1, 0, NULL, NULL));
+    CHECK(clFinish(q));
+    CHECK(clReleaseMemObject(s1));
+    CHECK(clReleaseMemObject(b1));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE;
@@ -43,22 +70,10 @@ static const cl_uchar *seeded(int seed) { /* test data, which repeats after PERI
     return table + seed * 7919 % PERIOD;
 }
 
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_uchar *host1 = memcpy((cl_uchar *)valloc(1 + 1) + 1, seeded(1), 1);
-    cl_mem b1 = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 1, host1, &err);
-    check(err, CL_SUCCESS, "clCreateBuffer");
-    cl_mem s1 = clCreateSubBuffer(b1, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){0, 1}, &err);
-    check(err, CL_SUCCESS, "clCreateSubBuffer");
-    /* The fault shows here. */
-    CHECK(clEnqueueFillBuffer(q, s1, &(cl_uchar){1}, 1, 0, 1, 0, NULL, NULL));
-    CHECK(clFinish(q));
-    CHECK(clReleaseMemObject(s1));
-    CHECK(clReleaseMemObject(b1));
-    STOP(0, "passed\n");
 }

@@ -1,4 +1,4 @@
-/* clSetKernelArg gives CL_INVALID_ARG_SIZE: kernel, set_args (by-value struct, tail padding)
+/* clSetKernelArg of a kernel (by-value struct, tail padding) fails with CL_INVALID_ARG_SIZE
  * Found by clfuzz on llvmpipe (LLVM 15.0.6, 256 bits) (rusticl, OpenCL 3.0).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define CL_TARGET_OPENCL_VERSION 110
@@ -8,6 +8,42 @@
 #include <string.h>
 #define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static cl_int with_log(cl_program program, cl_device_id built_for, cl_int code);
+static void set_up(int argc, char **argv);
+
+static const char *source1 =
+    "typedef struct { uint f0; char f1; } S0_385e461c;\n"
+    "\n"
+    "kernel void generated_385e461c(global uint *out, S0_385e461c a0) {\n"
+    "  int id = get_global_id(0);\n"
+    "  global uint *o = out + id * 1;\n"
+    "  *o = id;\n"
+    "}\n";
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_program k1_program = clCreateProgramWithSource(context, 1, &source1, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateProgramWithSource");
+    CHECK(with_log(k1_program, device, clBuildProgram(k1_program, 0, NULL, "", NULL, NULL)));
+    cl_kernel k1 = clCreateKernel(k1_program, "generated_385e461c", &err);
+    check(err, CL_SUCCESS, "clCreateKernel");
+    /* The fault shows here. */
+    CHECK(clSetKernelArg(k1, 0, 8, NULL));
+    /* The fault shows here. */
+    CHECK(clSetKernelArg(k1, 1, 8, &(cl_ulong){0x549b3f5245808d82}));
+    CHECK(clFinish(q));
+    CHECK(clReleaseKernel(k1));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
@@ -40,32 +76,10 @@ static cl_int with_log(cl_program program, cl_device_id built_for, cl_int code) 
     return code;
 }
 
-static const char *source1 =
-    "typedef struct { uint f0; char f1; } S0_385e461c;\n"
-    "\n"
-    "kernel void generated_385e461c(global uint *out, S0_385e461c a0) {\n"
-    "  int id = get_global_id(0);\n"
-    "  global uint *o = out + id * 1;\n"
-    "  *o = id;\n"
-    "}\n";
-
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_program k1_program = clCreateProgramWithSource(context, 1, &source1, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateProgramWithSource");
-    CHECK(with_log(k1_program, device, clBuildProgram(k1_program, 0, NULL, "", NULL, NULL)));
-    cl_kernel k1 = clCreateKernel(k1_program, "generated_385e461c", &err);
-    check(err, CL_SUCCESS, "clCreateKernel");
-    /* The fault shows here. */
-    CHECK(clSetKernelArg(k1, 0, 8, NULL));
-    /* The fault shows here. */
-    CHECK(clSetKernelArg(k1, 1, 8, &(cl_ulong){0x549b3f5245808d82}));
-    CHECK(clFinish(q));
-    CHECK(clReleaseKernel(k1));
-    STOP(0, "passed\n");
 }

@@ -1,4 +1,4 @@
-/* wrong value for the calls of the callback on the image: image, on_destroy (IMAGE1D_BUFFER, buffer)
+/* The image's callback never runs after clCreateImage of a 1D buffer image
  * Found by clfuzz on Oclgrind Simulator (Oclgrind, OpenCL 1.2 (Oclgrind 21.10)).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define _DEFAULT_SOURCE
@@ -14,6 +14,33 @@
 static cl_device_id device;
 static cl_context context;
 static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static void CL_CALLBACK count_destructor(cl_mem memory, void *calls);
+static void await_callback(volatile int *calls);
+static void expect_calls(const char *what, volatile int *calls, int expected);
+static void set_up(int argc, char **argv);
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_mem b1 = clCreateBuffer(context, 0, 4, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateBuffer");
+    cl_mem i1 = clCreateImage(context, 0, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8},
+        &(cl_image_desc){.image_type = CL_MEM_OBJECT_IMAGE1D_BUFFER, .image_width = 1, .buffer = b1}, NULL,
+        &err);
+    check(err, CL_SUCCESS, "clCreateImage");
+    static int i1_calls;
+    CHECK(clSetMemObjectDestructorCallback(i1, count_destructor, &i1_calls));
+    CHECK(clFinish(q));
+    CHECK(clReleaseMemObject(i1));
+    CHECK(clReleaseMemObject(b1));
+    await_callback(&i1_calls);
+    expect_calls("the calls of the callback on the image i1", &i1_calls, 1);
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
@@ -68,25 +95,10 @@ static void expect_calls(const char *what, volatile int *calls, int expected) {
     if (*calls != expected) STOP(1, "%s: expected %d, actual %d\n", what, expected, *calls);
 }
 
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
     cl_int err;
     device = pick_device(argc > 1 ? argv[1] : "0");
     context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
     q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_mem b1 = clCreateBuffer(context, 0, 4, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateBuffer");
-    cl_mem i1 = clCreateImage(context, 0, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8},
-        &(cl_image_desc){.image_type = CL_MEM_OBJECT_IMAGE1D_BUFFER, .image_width = 1, .buffer = b1}, NULL,
-        &err);
-    check(err, CL_SUCCESS, "clCreateImage");
-    static int i1_calls;
-    CHECK(clSetMemObjectDestructorCallback(i1, count_destructor, &i1_calls));
-    CHECK(clFinish(q));
-    CHECK(clReleaseMemObject(i1));
-    CHECK(clReleaseMemObject(b1));
-    await_callback(&i1_calls);
-    expect_calls("the calls of the callback on the image i1", &i1_calls, 1);
-    STOP(0, "passed\n");
 }

@@ -1,4 +1,4 @@
-/* wrong value for the calls of the callback on the event: write, on_status (event)
+/* The event's callback never runs after clEnqueueWriteBuffer and clSetEventCallback
  * Found by clfuzz on Oclgrind Simulator (Oclgrind, OpenCL 1.2 (Oclgrind 21.10)).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define _DEFAULT_SOURCE
@@ -15,6 +15,33 @@
 static cl_device_id device;
 static cl_context context;
 static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static const cl_uchar *seeded(int seed);
+static void CL_CALLBACK count_event(cl_event event, cl_int status, void *calls);
+static void await_callback(volatile int *calls);
+static void expect_calls(const char *what, volatile int *calls, int expected);
+static void set_up(int argc, char **argv);
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_mem b1 = clCreateBuffer(context, 0, 1, NULL, &err);
+    check(err, CL_SUCCESS, "clCreateBuffer");
+    cl_uchar *host1 = memcpy(valloc(1), seeded(1), 1);
+    cl_event e1 = NULL;
+    CHECK(clEnqueueWriteBuffer(q, b1, CL_TRUE, 0, 1, host1, 0, NULL, &e1));
+    static int e1_calls;
+    CHECK(clSetEventCallback(e1, CL_COMPLETE, count_event, &e1_calls));
+    CHECK(clFinish(q));
+    CHECK(clReleaseEvent(e1));
+    CHECK(clReleaseMemObject(b1));
+    await_callback(&e1_calls);
+    expect_calls("the calls of the callback on the event e1", &e1_calls, 1);
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE;
@@ -77,24 +104,10 @@ static void expect_calls(const char *what, volatile int *calls, int expected) {
     if (*calls != expected) STOP(1, "%s: expected %d, actual %d\n", what, expected, *calls);
 }
 
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
     cl_int err;
     device = pick_device(argc > 1 ? argv[1] : "0");
     context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
     q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_mem b1 = clCreateBuffer(context, 0, 1, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateBuffer");
-    cl_uchar *host1 = memcpy(valloc(1), seeded(1), 1);
-    cl_event e1 = NULL;
-    CHECK(clEnqueueWriteBuffer(q, b1, CL_TRUE, 0, 1, host1, 0, NULL, &e1));
-    static int e1_calls;
-    CHECK(clSetEventCallback(e1, CL_COMPLETE, count_event, &e1_calls));
-    CHECK(clFinish(q));
-    CHECK(clReleaseEvent(e1));
-    CHECK(clReleaseMemObject(b1));
-    await_callback(&e1_calls);
-    expect_calls("the calls of the callback on the event e1", &e1_calls, 1);
-    STOP(0, "passed\n");
 }

@@ -1,5 +1,4 @@
-/* wrong value for the size given for CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES of an object: query
- * (DEVICE_DEVICE_ENQUEUE_CAPABILITIES, sized)
+/* The size given for CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES is wrong
  * Found by clfuzz on pthread-AMD EPYC (Portable Computing Language, OpenCL 3.0 PoCL 3.0-rc2  Linux, Release,
  * RELOC, LLVM 14.0.6, SLEEF, DISTRO, POCL_DEBUG).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
@@ -12,6 +11,29 @@
 #include <string.h>
 #define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, const void *unit, size_t period);
+static void set_up(int argc, char **argv);
+
+int main(int argc, char **argv) {
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_uchar *host1 = memset(valloc(8), 0xcd, 8);
+    CHECK(clGetDeviceInfo(device, CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, 0, NULL, (size_t *)host1));
+    expect("the size given for CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES of device", host1, 0, 8,
+        "\x08\x00\x00\x00\x00\x00\x00\x00", 8);
+    cl_uchar *host2 = memset(valloc(8), 0xcd, 8);
+    cl_uchar *host3 = memset(valloc(8), 0xcd, 8);
+    CHECK(clGetDeviceInfo(device, CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, 8, host2, (size_t *)host3));
+    CHECK(clFinish(q));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE;
@@ -45,22 +67,13 @@ static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, con
     if (i < size) STOP(1, "wrong: %s\n", what);
 }
 
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
+    device = pick_device(argc > 1 ? argv[1] : "0");
     char version[1024] = "";
     clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof version - 1, version, NULL);
     if (strcmp(version, "OpenCL 3.0") < 0) STOP(2, "this takes OpenCL 3.0\n");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_uchar *host1 = memset(valloc(8), 0xcd, 8);
-    CHECK(clGetDeviceInfo(device, CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, 0, NULL, (size_t *)host1));
-    expect("the size given for CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES of device", host1, 0, 8,
-        "\x08\x00\x00\x00\x00\x00\x00\x00", 8);
-    cl_uchar *host2 = memset(valloc(8), 0xcd, 8);
-    CHECK(clGetDeviceInfo(device, CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, 8, host2, NULL));
-    CHECK(clFinish(q));
-    STOP(0, "passed\n");
 }

@@ -1,4 +1,4 @@
-/* wrong value for CL_MEM_ASSOCIATED_MEMOBJECT of an object: svm, svm_buffer, query (MEM_ASSOCIATED_MEMOBJECT)
+/* CL_MEM_ASSOCIATED_MEMOBJECT is wrong for a buffer on SVM
  * Found by clfuzz on AMD EPYC (Intel(R) OpenCL, OpenCL 3.1 LINUX).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define _DEFAULT_SOURCE
@@ -10,6 +10,32 @@
 #include <string.h>
 #define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static void check(cl_int code, cl_int expected, const char *call);
+static void expect_pointer(const char *what, void *actual, void *expected);
+static void set_up(int argc, char **argv);
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    cl_uchar *v1 = clSVMAlloc(context, CL_MEM_READ_WRITE, 1, 0);
+    if (!v1) STOP(2, "clSVMAlloc gave NULL\n");
+    cl_mem b1 = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 1, v1, &err);
+    check(err, CL_SUCCESS, "clCreateBuffer");
+    cl_uchar *host1 = memset(valloc(8), 0xcd, 8);
+    CHECK(clGetMemObjectInfo(b1, CL_MEM_ASSOCIATED_MEMOBJECT, 8, host1, NULL));
+    expect_pointer("CL_MEM_ASSOCIATED_MEMOBJECT of b1", *(void **)host1, NULL);
+    CHECK(clFinish(q));
+    CHECK(clReleaseMemObject(b1));
+    clSVMFree(context, v1);
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE;
@@ -38,25 +64,13 @@ static void expect_pointer(const char *what, void *actual, void *expected) {
     if (actual != expected) STOP(1, "%s: expected %p, actual %p\n", what, expected, actual);
 }
 
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
     cl_int err;
-    cl_device_id device = pick_device(argc > 1 ? argv[1] : "0");
+    device = pick_device(argc > 1 ? argv[1] : "0");
     char version[1024] = "";
     clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof version - 1, version, NULL);
     if (strcmp(version, "OpenCL 2.0") < 0) STOP(2, "this takes OpenCL 2.0\n");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
-    cl_command_queue q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_uchar *v1 = clSVMAlloc(context, CL_MEM_READ_WRITE, 1, 0);
-    if (!v1) STOP(2, "clSVMAlloc gave NULL\n");
-    cl_mem b1 = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 1, v1, &err);
-    check(err, CL_SUCCESS, "clCreateBuffer");
-    cl_uchar *host1 = memset(valloc(8), 0xcd, 8);
-    CHECK(clGetMemObjectInfo(b1, CL_MEM_ASSOCIATED_MEMOBJECT, 8, host1, NULL));
-    expect_pointer("CL_MEM_ASSOCIATED_MEMOBJECT of b1", *(void **)host1, NULL);
-    CHECK(clFinish(q));
-    CHECK(clReleaseMemObject(b1));
-    clSVMFree(context, v1);
-    STOP(0, "passed\n");
 }
