@@ -37,7 +37,10 @@ def title_of(ops, failure, **options):
         ("be4f1c", "clCreateImage of a 1D buffer image on a sub-buffer fails with CL_INVALID_MEM_OBJECT"),
         ("01616c", "clEnqueueFillImage on a CL_SNORM_INT8 image gives wrong data"),
         ("a980f8", "clEnqueueNDRangeKernel of a kernel (by-value struct, packed) gives wrong data"),
-        ("714142", "The buffer's callback never runs after clEnqueueMapBuffer and clEnqueueUnmapMemObject"),
+        (
+            "714142",
+            "The buffer's callback never runs after clEnqueueMapBuffer and clEnqueueUnmapMemObject, in a loop",
+        ),
         ("f28173", "CL_MEM_ASSOCIATED_MEMOBJECT is wrong for a buffer on SVM"),
         ("bed93e", "A non-blocking clEnqueueWriteBuffer with a wait list hangs"),
         ("e4b54a", "clEnqueueSVMFree leaks memory"),

@@ -1,4 +1,4 @@
-/* wrong value for the calls of the callback on the buffer: map, unmap, on_destroy (offset)
+/* The buffer's callback never runs after clEnqueueMapBuffer and clEnqueueUnmapMemObject, in a loop
  * Found by clfuzz on AMD EPYC (Intel(R) OpenCL, OpenCL 3.1 LINUX).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define _DEFAULT_SOURCE
@@ -8,12 +8,55 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#define STOP(status, ...) (printf(__VA_ARGS__), fflush(stdout), _Exit(status))
+#define STOP(status, ...) \
+    (this_round < 0 ? 0 : printf("round %lld: ", this_round), printf(__VA_ARGS__), \
+        fflush(stdout), _Exit(status))
 #define CHECK(call) check(call, CL_SUCCESS, #call)
 
 static cl_device_id device;
 static cl_context context;
 static cl_command_queue q;
+static long long this_round = -1;
+static void check(cl_int code, cl_int expected, const char *call);
+static void CL_CALLBACK count_destructor(cl_mem memory, void *calls);
+static void await_callback(volatile int *calls);
+static void expect_calls(const char *what, volatile int *calls, int expected);
+static void set_up(int argc, char **argv);
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    for (this_round = 0; this_round < 200; this_round++) {
+        cl_mem b1 = clCreateBuffer(context, 0, 2, NULL, &err);
+        check(err, CL_SUCCESS, "clCreateBuffer");
+        cl_uchar *m1 = clEnqueueMapBuffer(q, b1, CL_TRUE, CL_MAP_READ, 1, 1, 0, NULL, NULL, &err);
+        if (err == CL_MAP_FAILURE) STOP(2, "clEnqueueMapBuffer gave CL_MAP_FAILURE, as it may\n");
+        check(err, CL_SUCCESS, "clEnqueueMapBuffer");
+        cl_uchar *m2 = clEnqueueMapBuffer(q, b1, CL_TRUE, CL_MAP_READ, 0, 1, 0, NULL, NULL, &err);
+        if (err == CL_MAP_FAILURE) STOP(2, "clEnqueueMapBuffer gave CL_MAP_FAILURE, as it may\n");
+        check(err, CL_SUCCESS, "clEnqueueMapBuffer");
+        CHECK(clEnqueueUnmapMemObject(q, b1, m2, 0, NULL, NULL));
+        cl_uchar *m3 = clEnqueueMapBuffer(q, b1, CL_TRUE, CL_MAP_READ, 0, 1, 0, NULL, NULL, &err);
+        if (err == CL_MAP_FAILURE) STOP(2, "clEnqueueMapBuffer gave CL_MAP_FAILURE, as it may\n");
+        check(err, CL_SUCCESS, "clEnqueueMapBuffer");
+        static int b1_calls;
+        b1_calls = 0;
+        CHECK(clSetMemObjectDestructorCallback(b1, count_destructor, &b1_calls));
+        CHECK(clFinish(q));
+        CHECK(clEnqueueUnmapMemObject(q, b1, m1, 0, NULL, NULL));
+        CHECK(clEnqueueUnmapMemObject(q, b1, m3, 0, NULL, NULL));
+        CHECK(clFinish(q));
+        CHECK(clReleaseMemObject(b1));
+        await_callback(&b1_calls);
+        expect_calls("the calls of the callback on the buffer b1", &b1_calls, 1);
+    }
+    this_round = -1;
+    CHECK(clFinish(q));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
 
 static void check(cl_int code, cl_int expected, const char *call) {
     int legal = code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE;
@@ -67,33 +110,10 @@ static void expect_calls(const char *what, volatile int *calls, int expected) {
     if (*calls != expected) STOP(1, "%s: expected %d, actual %d\n", what, expected, *calls);
 }
 
-int main(int argc, char **argv) {
+static void set_up(int argc, char **argv) {
     cl_int err;
     device = pick_device(argc > 1 ? argv[1] : "0");
     context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
     q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
     if (!q) STOP(2, "no context or no queue: error %d\n", err);
-
-    cl_mem b1 = clCreateBuffer(context, 0, 2, NULL, &err);
-    check(err, CL_SUCCESS, "clCreateBuffer");
-    cl_uchar *m1 = clEnqueueMapBuffer(q, b1, CL_TRUE, CL_MAP_READ, 1, 1, 0, NULL, NULL, &err);
-    if (err == CL_MAP_FAILURE) STOP(2, "clEnqueueMapBuffer gave CL_MAP_FAILURE, as it may\n");
-    check(err, CL_SUCCESS, "clEnqueueMapBuffer");
-    cl_uchar *m2 = clEnqueueMapBuffer(q, b1, CL_TRUE, CL_MAP_READ, 0, 1, 0, NULL, NULL, &err);
-    if (err == CL_MAP_FAILURE) STOP(2, "clEnqueueMapBuffer gave CL_MAP_FAILURE, as it may\n");
-    check(err, CL_SUCCESS, "clEnqueueMapBuffer");
-    CHECK(clEnqueueUnmapMemObject(q, b1, m2, 0, NULL, NULL));
-    cl_uchar *m3 = clEnqueueMapBuffer(q, b1, CL_TRUE, CL_MAP_READ, 0, 1, 0, NULL, NULL, &err);
-    if (err == CL_MAP_FAILURE) STOP(2, "clEnqueueMapBuffer gave CL_MAP_FAILURE, as it may\n");
-    check(err, CL_SUCCESS, "clEnqueueMapBuffer");
-    static int b1_calls;
-    CHECK(clSetMemObjectDestructorCallback(b1, count_destructor, &b1_calls));
-    CHECK(clFinish(q));
-    CHECK(clEnqueueUnmapMemObject(q, b1, m1, 0, NULL, NULL));
-    CHECK(clEnqueueUnmapMemObject(q, b1, m3, 0, NULL, NULL));
-    CHECK(clFinish(q));
-    CHECK(clReleaseMemObject(b1));
-    await_callback(&b1_calls);
-    expect_calls("the calls of the callback on the buffer b1", &b1_calls, 1);
-    STOP(0, "passed\n");
 }
