@@ -68,6 +68,11 @@ def test_a_title_says_that_the_context_is_on_a_sub_device():
     assert said == "clEnqueueReadImage segfaults after clCreateContext on a sub-device"
 
 
+def test_a_thread_of_the_program_is_not_called_the_driver_s():
+    finding, ops = confirmed("865d20")
+    assert "segfaults in a thread of the program" in title_of(ops, finding.failure)
+
+
 def test_a_call_that_does_not_wait_is_the_title_whatever_that_led_to():
     ops = text.parse("clfuzz 1\nw = usm size=8\nusm_fill w pattern=0x01\nusm_free w waits=yes").ops
     said = title_of(ops, Failure(kind="crash", operation=3, signal="SIGSEGV"), promise="usm_free")

@@ -85,10 +85,16 @@ class Failure(Struct, frozen=True, kw_only=True, omit_defaults=True):
     message: str = ""  # an assertion, an allocator's complaint, or a build log's error
     frames: tuple[Frame, ...] = ()  # of the thread that died; in a hang, of the one that makes the calls
     threads: tuple[Thread, ...] = ()  # the others, in a hang; running ones first
-    own_thread: bool = False  # a thread of the driver died, so the call in progress says little
+    own_thread: bool = False  # another thread than the main one died, so the call in progress says little
     code: int = 0
     expected_code: int = 0
     difference: Difference | None = None
+
+    @property
+    def dead_thread(self) -> str:
+        """Where `own_thread` holds. The program's threads all begin in one function of ours."""
+        is_the_programs = any(frame.function == "at_the_line" for frame in self.frames)
+        return "a thread of the program" if is_the_programs else "a driver thread"
 
     def crashed_like(self, other: "Failure") -> bool:
         """Did both die inside the same call, with the same last words? Where exactly may be chance."""

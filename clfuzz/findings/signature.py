@@ -156,7 +156,7 @@ def headline(ops: Sequence[Op], failure: Failure) -> str:
     if failure.kind == "crash":
         frames = " < ".join(driver_frames(failure, named=True)[:2])
         place = frames or (
-            "a driver thread" if failure.own_thread else failure.function or "the memory that it handed out"
+            failure.dead_thread if failure.own_thread else failure.function or "the memory that it handed out"
         )
         return f"{failure.message or failure.signal} in {place}"
     if failure.kind == "hang":

@@ -29,7 +29,7 @@ _CALLBACK = re.compile(r"the calls of the callback on the (.*)")
 
 def _death(failure: Failure) -> str:
     function = next(iter(driver_frames(failure, named=True)), "")
-    place = f" in {function}" if function else " in a driver thread" * failure.own_thread
+    place = f" in {function}" if function else f" in {failure.dead_thread}" * failure.own_thread
     if site(failure) == "heap corruption":
         return "corrupts the heap" + f" (noticed in {function})" * bool(function)
     said = f' with "{failure.message.rstrip(".")}"' * bool(failure.message)

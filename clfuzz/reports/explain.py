@@ -80,7 +80,7 @@ def expected_and_actual(ops: Sequence[Op], failure: Failure) -> tuple[str, str]:
     cause = f"{failure.signal} ({failure.message})" if failure.message else failure.signal
     return (
         "the program ends normally",
-        f"{cause} {'in a driver thread, during' if failure.own_thread else 'in'} {where}",
+        f"{cause} in {f'{failure.dead_thread}, during ' * failure.own_thread}{where}",
     )
 
 

@@ -27,7 +27,7 @@ int main(int argc, char **argv) {
     cl_int err;
     set_up(argc, argv); /* makes `context` and the queue `q` */
 
-    for (this_round = 0; this_round < 200; this_round++) {
+    for (this_round = 0; this_round < 50000; this_round++) {
         cl_mem b1 = clCreateBuffer(context, 0, 2, NULL, &err);
         check(err, CL_SUCCESS, "clCreateBuffer");
         cl_uchar *m1 = clEnqueueMapBuffer(q, b1, CL_TRUE, CL_MAP_READ, 1, 1, 0, NULL, NULL, &err);

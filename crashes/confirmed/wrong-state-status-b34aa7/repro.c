@@ -26,7 +26,7 @@ int main(int argc, char **argv) {
     cl_int err;
     set_up(argc, argv); /* makes `context` and the queue `q` */
 
-    for (this_round = 0; this_round < 1000; this_round++) {
+    for (this_round = 0; this_round < 50000; this_round++) {
         cl_mem b1 = clCreateBuffer(context, 0, 1, NULL, &err);
         check(err, CL_SUCCESS, "clCreateBuffer");
         cl_uchar *host1 = memcpy(valloc(1), seeded(1), 1);
