@@ -8,6 +8,7 @@ from pathlib import Path
 import planted as planted_icd
 import pytest
 from msgspec import structs
+from test_campaign_support import Campaign, status_in
 
 from benchmarks import gcov
 from clfuzz.coverage.blocks import Elf, find_blocks
@@ -54,14 +55,17 @@ diff --git a/README b/README
 
 
 @pytest.fixture(scope="module")
-def aimed(clfuzz, planted, tmp_path_factory):
+def aimed(planted, tmp_path_factory):
     """A campaign's folder, with the patch that it was aimed at, and what it printed."""
     out = tmp_path_factory.mktemp("aimed")
     (out / "patch").write_text(PATCH)
     focus = ["--focus", "fault_offset", "--focus-diff", out / "patch"]
-    ran = clfuzz("fuzz", *planted("").args, *QUICK, *focus, "--time", "5s", "--out", out)
-    assert ran.returncode == 0, ran.stderr
-    return out, ran
+    with Campaign(out, *planted("").args, *QUICK, *focus) as campaign:
+        campaign.wait_for(
+            lambda: status_in(out).get("sources", {}).get("focus", {}).get("run"), "a program of the focus"
+        )
+        assert campaign.stop() == 0, campaign.stderr
+    return out, campaign
 
 
 def test_the_summary_says_which_goals_were_reached(clfuzz, aimed):
