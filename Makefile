@@ -2,6 +2,8 @@ PYTHON ?= python3
 VENV ?= .venv
 TIME ?= 60s
 CLFUZZ := $(VENV)/bin/clfuzz
+# An editable install has no bytecode. Where Python is told to write none, every process would start twice as slowly.
+COMPILE := $(VENV)/bin/python -m compileall -q clfuzz
 TARGET = $(if $(ICD),--icd '$(ICD)') $(foreach name,$(DEVICE),--device '$(name)')
 
 .DEFAULT_GOAL := help
@@ -31,6 +33,7 @@ drivers: $(VENV)/.installed ## Install six more CPU drivers, from Debian's packa
 	@$(CLFUZZ) devices
 
 test: $(VENV)/.dev-installed ## Run the tests; those for a driver that is not installed are skipped
+	@$(COMPILE)
 	$(VENV)/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: $(VENV)/.dev-installed ## Check style, types and the direction of imports
@@ -40,6 +43,7 @@ lint: $(VENV)/.dev-installed ## Check style, types and the direction of imports
 	$(VENV)/bin/lint-imports
 
 bench: $(VENV)/.dev-installed ## Measure speed and yield; needs "make drivers"
+	@$(COMPILE)
 	$(VENV)/bin/python -m benchmarks $(ARGS)
 
 clean: ## Remove the virtual environment; findings and corpus stay
@@ -49,6 +53,7 @@ $(VENV)/.installed: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "clfuzz needs Python 3.11 or later; name one with PYTHON=")'
 	$(PYTHON) -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet --editable .
+	@$(COMPILE)
 	@touch $@
 
 $(VENV)/.dev-installed: $(VENV)/.installed

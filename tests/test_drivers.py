@@ -6,6 +6,8 @@ import sys
 import zipfile
 from pathlib import Path
 
+from test_campaign_support import Campaign, status_in
+
 from clfuzz.choices import SeededChoices
 from clfuzz.generate import mutation
 from clfuzz.generate.builder import Builder, Policy
@@ -31,18 +33,16 @@ def test_the_embedded_pocl_s_rect_copy_segfault_is_found_and_passes_on_intel(clf
     assert clfuzz("reproduce", crash["id"], "--device", "intel", "--out", tmp_path).returncode == 0
 
 
-def test_guidance_counts_rising_blocks_in_a_stripped_driver(clfuzz, driver, tmp_path):
+def test_guidance_counts_rising_blocks_in_a_stripped_driver(driver, tmp_path):
     driver("pocl-3.1")
-    hits = []
+    out, hits = tmp_path / "out", []
     for families in ("buffers", "buffers,maps,state"):
-        flags = ("--device", "pocl-3.1", "--only", families, "--no-seeds", "--time", "4s", "--out", tmp_path)
-        assert clfuzz("fuzz", *flags).returncode == 0
-        status = json.loads(clfuzz("status", "--json", "--out", tmp_path).stdout)
-        hits.append(status["blocks_hit"])
-    assert 500 < hits[0] < hits[1] < status["blocks_total"]
-    assert any(
-        ":" in path.read_text().rpartition("# reached")[2][1:] for path in tmp_path.glob("corpus/**/*.clp")
-    )
+        with Campaign(out, "--device", "pocl-3.1", "--only", families, "--no-seeds") as campaign:
+            campaign.runs_more_programs(500)
+            assert campaign.stop() == 0
+        hits.append(status_in(out)["blocks_hit"])
+    assert 500 < hits[0] < hits[1] < status_in(out)["blocks_total"]
+    assert any(":" in path.read_text().rpartition("# reached")[2][1:] for path in out.glob("corpus/**/*.clp"))
 
 
 class WithoutIntelsOwnBug(Policy):

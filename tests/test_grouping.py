@@ -100,6 +100,12 @@ def test_steering_avoids_only_the_same_objects_in_the_same_roles(program, avoide
     assert Pattern(essence(ops(SUB_COPY), any_kernel=True)).completed_by(last, earlier) == avoided
 
 
+def test_a_clone_does_for_a_kernel_of_which_nothing_is_asked():
+    pattern = Pattern(essence(ops("k = kernel add; s = svm size=1; svm_declare k s"), any_kernel=True))
+    assert pattern.matches(ops("k = kernel xor; c = kernel_of k; s = svm size=8; svm_declare c s"))
+    assert not pattern.matches(ops("k = kernel xor; s = svm size=8"))
+
+
 def test_a_call_that_does_not_wait_is_avoided_however_it_was_seen():
     seen = ops("a = buffer size=1; complete_write a size=1 event=e; status e")
     pattern = Pattern([plainest_call("complete_write", seen)])

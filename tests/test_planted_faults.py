@@ -118,7 +118,9 @@ def test_an_offset_fault_shrinks_to_the_least_offset(hunt):
 
 
 def test_an_ignored_wait_list_is_found(hunt):
-    finding, _ = hunt("ordering", "--only", "buffers,ordering", symptoms=3)
+    finding, _ = hunt(
+        "ordering", "--only", "buffers,ordering", "--skip", "barrier", symptoms=3
+    )  # PoCL's own bug
     # It shows behind a user event or as a race, and each has a minimum of its own.
     assert any(line.startswith("fill") and "wait=" in line for line in finding["lines"])
     assert {"queue", "user_event"} & set(finding["ops"])

@@ -28,7 +28,9 @@ from clfuzz.search.parents import Parents
 from clfuzz.search.scheduler import MAX_ERRORS, NothingToRun, Scheduler
 from clfuzz.search.source import Plan, Source
 from clfuzz.search.sources.byte_inputs import ByteInputs, atheris_is_installed
+from clfuzz.search.sources.compiles import OwnPrograms
 from clfuzz.search.sources.given import Replays
+from clfuzz.search.sources.starts import Seasons
 from clfuzz.search.steering import Steering
 
 
@@ -307,3 +309,26 @@ def test_a_new_block_earns_a_cut_down_program_its_place_even_if_a_later_one_kill
     assert [[op.keyword for op in entry.ops] for entry in entries if entry.has_blocks] == [
         ["buffer", "migrate"]
     ]
+
+
+def able_drafts(**limits):
+    bench, limits = Bench(), structs.replace(LIMITS, **fakes.EXTENSIONS | limits)
+    return Drafts(limits, usable_families(limits) - FLAGGED, frozenset(), 1, bench.pool, bench.steering)
+
+
+def test_a_few_seasons_give_every_setting_hundreds_of_programs_and_leave_some_plain():
+    seasons, programs = Seasons(able_drafts()), Counter()
+    for _ in range(2400):
+        programs.update(seasons.next().case.script.settings or ["none"])
+    assert len(programs) == 5
+    assert min(programs.values()) >= 400
+
+
+def test_the_first_programs_of_their_own_try_every_way_to_build_and_ask_about_it():
+    source = OwnPrograms(able_drafts(version=30, has_linker=True))
+    programs = [source.next().case.ops for _ in range(6)]
+    ways = [
+        next(getattr(op, "via", "il") for op in ops if op.keyword.endswith("program")) for ops in programs
+    ]
+    assert sorted(ways) == ["binary", "il", "library", "link", "retry", "source"]
+    assert all(sum(op.keyword == "query" for op in ops) >= 15 for ops in programs)

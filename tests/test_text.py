@@ -120,3 +120,9 @@ def test_the_command_line_exits_2_without_a_traceback(clfuzz, tmp_path, content,
     assert (result.returncode, result.stdout) == (2, "")
     assert f"{path}{cause}" in result.stderr
     assert "Traceback" not in result.stderr
+
+
+def test_an_option_with_an_argument_is_one_option_and_may_end_in_a_quote():
+    (program,) = text.parse('clfuzz 1\np = program add options="""-D UNUSED=1 -I ".""""\n').ops
+    assert program.traits() == {"-D UNUSED=1", '-I "."'}
+    assert text.parse(text.show([program])).ops == (program,)

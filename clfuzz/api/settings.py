@@ -10,7 +10,6 @@ Change = Callable[[Limits], Limits]
 DEVICE_LIST = "POCL_DEVICES"
 # For a cold start. To sort platforms, a loader asks for their devices, which starts the driver.
 UNSORTED_PLATFORMS = "OCL_ICD_PLATFORM_SORT=none"
-POCL_LOG = "POCL_DEBUG=all"  # its messages read objects that other threads may be freeing
 
 
 def _nothing(limits: Limits) -> Limits:
@@ -47,7 +46,7 @@ _TABLE: dict[str, dict[str, Change]] = {
         "POCL_CPU_MAX_CU_COUNT=5": _other_units,
         "POCL_VECTORIZER_FORCE_VECTOR_WIDTH=16": _nothing,
         "POCL_PREGION_VALUE_REMAT=0": _nothing,
-        POCL_LOG: _nothing,
+        "POCL_DEBUG=all": _nothing,  # its messages read objects that other threads may be freeing
     },
     "Intel(R) OpenCL": {
         "CL_CONFIG_CPU_VECTORIZER_MODE=1": _other_vectors,

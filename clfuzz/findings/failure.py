@@ -113,7 +113,7 @@ class Outcome(Struct):
     heap: int = 0  # bytes that the worker had from malloc afterwards, if it looked
     code: int = 0  # an unexpected one, whether it is a fault or not
     hung: bool = False  # likewise
-    hasty: bool = False  # it was busy, and got less time than a compile may take
+    hasty: bool = False  # it proves nothing unless it comes again: a wait was short, or the worker not clean
     disturbed: bool = False  # by the machine: a full disk, or a signal from outside
     reached_end: bool = False  # every step was run, the clean-up too
 

@@ -99,6 +99,10 @@ class Pattern:
         """No size or offset of a matching operation is above `largest`."""
         templates = templates if len(templates) <= _MAX_LENGTH else ()
         self.templates = templates
+        # Any kernel will do for one that has nothing spelt out, a clone too.
+        templates = [
+            op for op in templates if not (type(op) is Kernel and op == Kernel(op.name))
+        ] or templates
         self._slots, self._largest = [_Slot(op) for op in templates], largest
         used = {name for op in templates for name in op.used()}
         # Only an operation that nothing later depends on can be the one that completes a match.

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from clfuzz.api import constants as cl
+from clfuzz.api.limits import Limits
 from clfuzz.api.steps import CONTEXT, DEVICES, Load, Pause
 from clfuzz.kernels import spirv
 from clfuzz.kernels.base import HARMLESS_OPTIONS
@@ -37,6 +38,10 @@ _BREAKABLE = "#ifdef BROKEN\n#error this build is meant to fail\n#endif\n"
 _NOT_BUILT, _BUILD_ERROR = -1, -2
 _OBJECT, _LIBRARY = 1, 2  # types of binary
 _TIME_TO_LET_GO = 5000  # microseconds, for a driver to drop its own references to a kernel
+
+
+def ways_to_build(limits: Limits) -> tuple[str, ...]:
+    return _WAYS[:-1] if limits.devices == 1 else _WAYS
 
 
 def _check_stage(state: State, program: str, question: str, value: int, when: str) -> None:
@@ -130,7 +135,7 @@ class Program(Op, frozen=True):
 
     def _fail_to_build(self, state: State) -> None:
         failure = cl.ERROR["BUILD_PROGRAM_FAILURE"]
-        state.script.call("clBuildProgram", self.name, 0, (), "-DBROKEN", expect=failure)
+        state.script.call("clBuildProgram", self.name, 0, (), "-D BROKEN", expect=failure)
         _check_stage(state, self.name, "PROGRAM_BUILD_STATUS", _BUILD_ERROR, "after a failed build")
 
     def _link(self, state: State, first: str) -> None:
@@ -161,9 +166,9 @@ class Program(Op, frozen=True):
         script.call("clBuildProgram", self.name, 0, (), self.options)
 
     @classmethod
-    def draw(cls, draft: Draft) -> None:
+    def draw(cls, draft: Draft, via: str = "") -> None:
         choices, limits, name = draft.choices, draft.state.limits, draft.new_name("p")
-        via = choices.pick(_WAYS[:-1] if limits.devices == 1 else (*_WAYS, "each"))
+        via = via or choices.pick(ways_to_build(limits))
         if not ADD_STORED.lacks(limits) and choices.one_in(4):
             op = cls(name, ADD_STORED.name, via, uneven_option(draft.state))
         else:

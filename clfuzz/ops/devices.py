@@ -14,6 +14,7 @@ from clfuzz.model.state import State
 from clfuzz.ops.base import Draft, Op
 from clfuzz.ops.fields import Name, NameOrNone, Natural, NewName, NumbersCodec, Switch, Text
 from clfuzz.ops.lifetime import OnDestroy, Release, Retain
+from clfuzz.ops.ordering import Queue
 
 RULE = "Contexts"
 _MOST_CONTEXTS, _MOST_PARTS = 8, 256
@@ -127,11 +128,13 @@ class Context(Op, frozen=True):
             return
         parts = _some_partition(draft) if state.limits.max_parts and choices.below(2) else None
         there_are = len(parts.units) if parts else state.limits.devices
-        devices = {choices.below(there_are): None for _ in range(choices.pick((1, 3)))}
+        devices = {choices.below(there_are): None for _ in range(choices.pick((1, 3, 4)))}
         draft.add(cls(name, parts.name if parts else None, tuple(devices)[: len(DEVICES)]))
         if choices.one_in(3):
             draft.keep([choices.pick((OnDestroy(name), Retain(name), Retain(parts.name if parts else name)))])
-        for _ in range(choices.between(1, 4)):
+        if len(devices) > 1:
+            draft.keep([Queue(draft.new_name("q"), device=1)])
+        for _ in range(choices.between(2, 10)):  # a context costs as much as dozens of operations
             draft.draw()
         if choices.one_in(3):
             draft.keep([Release(each) for each in (name, *([parts.name] if parts else ()))])

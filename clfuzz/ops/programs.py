@@ -1,5 +1,6 @@
 """Making kernels."""
 
+import re
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -22,9 +23,12 @@ from clfuzz.ops.fields import Name, NewName, Switch, Text, TextCodec, WordCodec
 RULE = "Creating Kernel Objects"
 # The plain kernels have no floats and no macros, and are OpenCL C 1.1, so these cannot change theirs.
 PLAIN_OPTIONS = (
-    "-cl-std=CL1.1", "-DUNUSED=1", "-cl-single-precision-constant", "-cl-denorms-are-zero", "-cl-mad-enable",
-    "-cl-no-signed-zeros", "-cl-unsafe-math-optimizations", "-cl-finite-math-only", "-cl-fast-relaxed-math",
+    "-cl-std=CL1.1", '-I "."', "-D UNUSED=1", "-cl-single-precision-constant", "-cl-denorms-are-zero",
+    "-cl-mad-enable", "-cl-no-signed-zeros", "-cl-unsafe-math-optimizations", "-cl-finite-math-only",
+    "-cl-fast-relaxed-math",
 )  # fmt: skip
+# Stored programs have the last. It is not drawn, since without the space its meaning is the implementation's to define.
+_TAKEN_OPTIONS = (*PLAIN_OPTIONS, "-DUNUSED=1")
 _UNEVEN_OPTIONS = frozenset({"-cl-std=CL2.0", "-cl-std=CL3.0"})
 
 
@@ -39,16 +43,20 @@ class RecipeCodec(TextCodec):
         return sorted(_recipe_traits(value))
 
 
+def _each_option(options: str) -> list[str]:
+    return re.findall(r'-[DI] (?:"[^"]*"|\S+)|\S+', options)
+
+
 class OptionsCodec(TextCodec):
     def simpler(self, value: str) -> Iterator[str]:
-        words = value.split()
+        words = _each_option(value)
         return (" ".join(words[:at] + words[at + 1 :]) for at in range(len(words)))
 
     def covers(self, template: str, value: str) -> bool:
-        return set(template.split()) <= set(value.split())
+        return set(_each_option(template)) <= set(_each_option(value))
 
     def traits(self, name: str, value: str) -> list[str]:
-        return value.split()
+        return _each_option(value)
 
 
 Options = Annotated[str, OptionsCodec()]
@@ -84,9 +92,9 @@ def require_buildable(state: State, kernel: kernels.Kernel, options: str, *, own
         return
     if kernel.needs_newer_c and uneven_option(state) not in options.split():
         raise Unsupported(f"{kernel.name} needs the option {uneven_option(state)}")
-    for option in () if own else options.split():
+    for option in () if own else _each_option(options):
         uneven = kernel.needs_newer_c or (state.limits.non_uniform_groups and kernel.takes_uneven_groups)
-        harmless = option in HARMLESS_OPTIONS or (option in PLAIN_OPTIONS and kernel in PLAIN)
+        harmless = option in HARMLESS_OPTIONS or (option in _TAKEN_OPTIONS and kernel in PLAIN)
         if not harmless and not (uneven and option == uneven_option(state)):
             raise Unsupported(f"{kernel.name} cannot be judged with {option} on this device")
         if option == "-cl-kernel-arg-info":

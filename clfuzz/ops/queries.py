@@ -32,6 +32,10 @@ class _Question(Op, frozen=True):
     def what(self) -> str:
         return f"{self.parameter} of {self.item}"
 
+    @classmethod
+    def all_about(cls, state: State, name: str) -> list[Op]:
+        return [cls(name, cl.INFO[question]) for question in answers_about(state, name)]
+
     def answer(self, state: State) -> Answer:
         answer = answers_about(state, self.item).get(cl.NAMES["info"].get(self.info, ""))
         if answer is None:
@@ -140,4 +144,4 @@ class ShortQuery(_Question, frozen=True):
 
     @classmethod
     def draw(cls, draft: Draft) -> None:
-        draft.add(cls(*draft.choices.pick(_draw_questions(draft))))
+        draft.keep([cls(*question) for question in _draw_questions(draft)])

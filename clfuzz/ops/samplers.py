@@ -7,7 +7,7 @@ from clfuzz.api.steps import CONTEXT
 from clfuzz.model.errors import Unsupported
 from clfuzz.model.objects import SamplerObject
 from clfuzz.model.state import State
-from clfuzz.ops.base import Op
+from clfuzz.ops.base import Draft, Op
 from clfuzz.ops.fields import ConstantCodec, Natural, NewName
 
 
@@ -18,7 +18,7 @@ class Sampler(Op, frozen=True):
     section = "Creating Sampler Objects"
     letter = "t"
     family = "images"
-    weight = 0
+    weight = 1
 
     name: NewName
     addressing: Annotated[Natural, ConstantCodec("addressing", "ADDRESS_")] = cl.GROUPS["addressing"][
@@ -32,3 +32,7 @@ class Sampler(Op, frozen=True):
         state.add(SamplerObject(name=self.name, addressing=self.addressing))
         nearest = cl.GROUPS["filter"]["FILTER_NEAREST"]
         state.script.call("clCreateSampler", CONTEXT, False, self.addressing, nearest, result=self.name)
+
+    @classmethod
+    def draw(cls, draft: Draft) -> None:
+        draft.add(cls(draft.new_name("t"), draft.choices.pick(list(cl.GROUPS["addressing"].values()))))

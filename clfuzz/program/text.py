@@ -30,7 +30,7 @@ MAX_WORDS = 1024  # on one line
 
 _TOKEN = re.compile(
     r'''(?P<newline>\n) | [^\S\n]+ | (?:\#|//)[^\n]*
-      | """(?P<long>.*?)""" | "(?!"")(?P<short>[^"\n]*)" | (?P<unclosed>")
+      | """(?P<long>.*?)"""(?!") | "(?!"")(?P<short>[^"\n]*)" | (?P<unclosed>")
       | (?P<equals>=) | (?P<word>(?:[^\s"=\#/]++|/(?!/))++)''',
     re.VERBOSE | re.DOTALL,
 )

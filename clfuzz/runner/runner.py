@@ -246,11 +246,11 @@ class Runner:
             grace = grace or min(self._timeout / 10, 3)
             self._send(protocol.Run([case.script.steps for case in cases], grace))
 
-    def collect(self, *, keep_worker: bool = False) -> list[Outcome]:
+    def collect(self, *, keep_worker: bool = False, keep_if_refused: bool = False) -> list[Outcome]:
         """The outcomes of what was submitted, up to the first that did not pass. The rest does not count.
 
-        `keep_worker` is for a single case, and keeps a worker that gave a wrong answer but can go on.
-        What that worker shows later must be confirmed in a fresh one.
+        `keep_if_refused` keeps a worker whose driver has only given a wrong error code. `keep_worker` is for a single
+        case, and also keeps one that gave a wrong answer. What either shows later must be confirmed in a fresh one.
         """
         outcomes = []
         for case in self._submitted:
@@ -267,7 +267,7 @@ class Runner:
         if not outcome.passed:
             # A refused call leaves the rest of its program undone, which is harmless unless work is held back.
             refused = outcome.failure and outcome.code and not any(op.holds_work_back for op in case.ops)
-            if not (keep_worker and (outcome.reached_end or refused)):
+            if not ((keep_worker and outcome.reached_end) or ((keep_worker or keep_if_refused) and refused)):
                 self.restart()
             self.on_anomaly(case, outcome)
         return outcomes

@@ -63,6 +63,8 @@ class Drafts:
             for family in self._optional
             if below(100 if family == "kernels" else 100 + 50 * len(own)) < _CHANCES.get(family, _CHANCE)
         )
+        if "devices" in chosen:  # only a further queue reaches a second device
+            chosen |= self.families & {"ordering"}
         return self.core.union(chosen or self.core or [self.choices.pick(self._optional)])
 
     def quick(self, parent: Sequence[Op] = ()) -> Builder:

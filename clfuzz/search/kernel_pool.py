@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 from clfuzz.api.limits import Limits
 from clfuzz.kernels.base import Kernel
 from clfuzz.kernels.compiled import Compile, Shapes
-from clfuzz.kernels.library import BATCHES
+from clfuzz.kernels.library import BATCHES, PLAIN
 
 _EXTRA_BATCHES = 6  # that are kept besides the library's
 _MOST_SHAPES = 400  # of one kernel; a driver that compiles none anew would otherwise collect them forever
@@ -66,8 +66,9 @@ class KernelPool:
             self._dissolve(batch)
         return bool(batches)
 
-    def is_built(self, kernel: str, options: str = "") -> bool:
-        return (kernel, options) in self._built
+    @property
+    def has_library(self) -> bool:
+        return (PLAIN[0].name, "") in self._built
 
     def shapes(self, kernel: str, options: str = "") -> Shapes:
         return self._shapes.get((kernel, options), _NO_SHAPES)

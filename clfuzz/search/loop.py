@@ -13,6 +13,7 @@ from clfuzz.runner.target import TargetError
 from clfuzz.search.kernel_pool import KernelPool
 from clfuzz.search.reporter import Clock
 from clfuzz.search.scheduler import Scheduler
+from clfuzz.search.setback import Setback
 from clfuzz.search.source import Plan, Source
 from clfuzz.search.steering import Steering
 
@@ -55,6 +56,7 @@ class Search:
         self._size = min(_FIRST_BATCH, most_at_once)
         self._waiting: deque[Entry] = deque()
         self._failed_again: deque[tuple[Plan, Outcome, Sequence[bytes], float]] = deque()
+        self._setback = Setback()
         self.history: list[bytes] = []  # what the present worker has run
         self.tally, self.operations = Tally(), Counter[str]()
         # Each is told of a batch's plans and outcomes, of which only the last may not have passed.
@@ -125,10 +127,13 @@ class Search:
 
     def _run(self, plans: Sequence[Plan], *, is_quick: bool) -> list[Outcome]:
         """Quick plans use only what the pool has ready, and the next ones are made while they run."""
+        began, needs_worker = self._clock(), not self._runner.served
         try:
             self._runner.submit([plan.case for plan in plans], may_compile=not is_quick)
         except TargetError as error:
             return [Outcome(inconclusive=str(error))]
+        if needs_worker:
+            self._setback.starts.append(self._clock() - began)
         if is_quick and self._most_at_once > 1:
             self._plan()
         outcomes = self._runner.collect()
@@ -151,14 +156,17 @@ class Search:
             self.tally.generated_kernels += plan.new_kernel
             self.tally.fragments += plan.fragments
         if plan.slow_for and outcome.passed:
+            had_library = self._pool.has_library
             self._pool.note_compiled(plan.compiles)
+            if self._pool.has_library and not had_library:
+                self._setback.builds.append(outcome.building)
         source.done(plan, outcome)
 
     def _recover(self, plan: Plan, outcome: Outcome, earlier: Sequence[bytes], seconds: float) -> None:
-        began = self._clock()
-        self.tally.restarts += 1
+        began, is_lost = self._clock(), not self._runner.served
+        self.tally.restarts += is_lost
         self._size = min(_FIRST_BATCH, self._most_at_once)
-        self.on_failure(plan.case, outcome, earlier, seconds)
+        self.on_failure(plan.case, outcome, earlier, seconds + self._setback.seconds * is_lost)
         # What waits was not steered round this failure.
         waiting, self._waiting = self._waiting, deque()
         for source, later in waiting:

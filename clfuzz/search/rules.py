@@ -6,7 +6,6 @@ from clfuzz.api.limits import Limits
 from clfuzz.choices import Choices
 from clfuzz.generate.builder import Policy, menu
 from clfuzz.kernels.compiled import NOT_COMPILED, Compile, Shapes
-from clfuzz.kernels.library import PLAIN
 from clfuzz.model.errors import LeftOut
 from clfuzz.ops import DRAWS, OPERATIONS, USE_KERNELS, Draw
 from clfuzz.ops.base import K, Op
@@ -65,7 +64,7 @@ class QuickRules(Rules):
         raise LeftOut(NOT_COMPILED)
 
     def menu(self, families: frozenset[str]) -> list[Draw]:
-        key = families, self._pool.is_built(PLAIN[0].name)
+        key = families, self._pool.has_library
         if key not in self._menus:
             self._menus[key] = menu(self._warm if key[1] else self.draws, families)
         return self._menus[key]

@@ -123,6 +123,7 @@ class Executor:
             self._cap(Cap(None))
             done = self._explain(refusal.code)
             self._session.forget_names()
+            self._host.abandon()
             return done
         self._session.trim()
         if len(self._values) > 4096:

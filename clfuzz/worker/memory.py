@@ -56,6 +56,7 @@ class HostMemory:
         self._spare: list[_Slot] = [_Slot(_SLOT) for _ in range(4)]
         self._given_back: deque[_Slot] = deque()
         self._large_given_back: list[_Slot] = []
+        self._abandoned: list[_Slot] = []
         self._blocks: dict[str, tuple[_Slot, int, int, Allocate]] = {}
 
     def allocate(self, step: Allocate, size: int) -> int:
@@ -74,6 +75,11 @@ class HostMemory:
             store_seeded(address, size, step.seed)
         self._blocks[step.name] = slot, address, size, step
         return address
+
+    def abandon(self) -> None:
+        """After a program that was cut short, whose commands and buffers may go on using their small blocks."""
+        for name in [name for name, (_, _, size, _) in self._blocks.items() if size <= _SLOT_ROOM]:
+            self._abandoned.append(self._blocks.pop(name)[0])
 
     def free(self, name: str) -> bytes:
         """Returns the guard bytes: those before the block, then those after it."""

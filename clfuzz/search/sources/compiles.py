@@ -1,6 +1,7 @@
 """Programs that wait for the compiler, and so fill the pool of kernels."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from clfuzz.findings.failure import Outcome
 from clfuzz.generate import mutation
@@ -8,15 +9,16 @@ from clfuzz.generate.builder import Builder
 from clfuzz.kernels.compiled import Compile, Shape
 from clfuzz.kernels.library import PLAIN
 from clfuzz.kernels.structs import draw_recipe
-from clfuzz.model.objects import KernelObject
+from clfuzz.model.objects import KernelObject, ProgramObject
 from clfuzz.ops import DRAWS, Draw, checks
 from clfuzz.ops.buffers import some_buffer
-from clfuzz.ops.builds import IlProgram, Program
+from clfuzz.ops.builds import IlProgram, Program, ways_to_build
 from clfuzz.ops.command_buffers import CommandBuffer
 from clfuzz.ops.draw_launch import draw_image_launch, draw_plain_launch, launch_with_new_arguments
 from clfuzz.ops.launch import Launch
 from clfuzz.ops.pipes import draw_traffic
 from clfuzz.ops.programs import Kernel
+from clfuzz.ops.queries import Query, ShortQuery
 from clfuzz.program.names import tidy
 from clfuzz.search.drafts import Drafts, finish
 from clfuzz.search.novelty import Novelty, aspects_of, pairs_of
@@ -39,7 +41,7 @@ class Rebuilds(Source):
         self._drafts = drafts
 
     def has_work(self) -> bool:
-        return not self._drafts.pool.is_built(PLAIN[0].name)
+        return not self._drafts.pool.has_library
 
     def next(self) -> Plan:
         builder = self._drafts.slow(frozenset({"buffers"}))
@@ -118,7 +120,7 @@ class NewShapes(Compiling):
         self._added = 0
 
     def has_work(self) -> bool:
-        return self._drafts.pool.is_built(PLAIN[0].name)
+        return self._drafts.pool.has_library
 
     def begin(self) -> Builder | None:
         self._added += 1
@@ -180,21 +182,38 @@ class GeneratedKernels(Compiling):
 
 
 class OwnPrograms(Compiling):
-    """A build that nothing keeps, so the program does much with it, and what earlier ones did not."""
+    """A build that nothing keeps, so the program does much with it, and what earlier ones did not.
 
-    name, share = "own programs", 0.15
+    Ten minutes have few of them, so the ways to build take turns.
+    """
+
+    name, share = "own programs", 0.2
+
+    def __init__(self, drafts: Drafts) -> None:
+        super().__init__(drafts)
+        self._turn = 0
 
     def begin(self) -> Builder | None:
-        drafts, candidates = self._drafts, []
-        for _ in range(_CANDIDATES):
-            builder = drafts.slow(drafts.core | (drafts.families & {"programs", "state"}))
-            builder.draw(IlProgram.draw if drafts.choices.one_in(6) else Program.draw)
-            if "kernels" in drafts.families and builder.state.live(KernelObject):
-                builder.draw(
-                    lambda draft: launch_with_new_arguments(draft, draft.state.live(KernelObject)[0])
-                )
-            drafts.go_on_quickly(builder)
-            mutation.fresh(builder)
-            if builder.compiles:
-                candidates.append((builder, aspects_of(builder.ops) | pairs_of(builder.ops, "programs")))
-        return self._novelty.choose(candidates)
+        ways: list[Draw] = [partial(Program.draw, via=via) for via in ways_to_build(self._drafts.limits)]
+        ways = [IlProgram.draw, *ways[1:], ways[0]]  # every other source builds from source
+        way, self._turn = ways[self._turn % len(ways)], self._turn + 1
+        builders = [builder for _ in range(_CANDIDATES) if (builder := self._around(way)).compiles]
+        return self._novelty.choose(
+            [(builder, aspects_of(builder.ops) | pairs_of(builder.ops, "programs")) for builder in builders]
+        )
+
+    def _around(self, build: Draw) -> Builder:
+        drafts = self._drafts
+        builder = drafts.slow(drafts.core | (drafts.families & {"programs", "state", "invalid"}))
+        builder.draw(build)
+        kernels = builder.state.live(KernelObject)
+        if "kernels" in drafts.families and kernels:
+            builder.draw(lambda draft: launch_with_new_arguments(draft, kernels[0]))
+        for kind in (Query, ShortQuery):
+            for item in (
+                (*builder.state.live(ProgramObject), *kernels) if kind.family in builder.families else ()
+            ):
+                builder.keep(kind.all_about(builder.state, item.name))
+        drafts.go_on_quickly(builder)
+        mutation.fresh(builder)
+        return builder

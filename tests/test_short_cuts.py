@@ -1,0 +1,59 @@
+"""What a search does to lose less time to failures that it meets again and again."""
+
+import pytest
+from fakes import case_of, crash_in
+from test_search_loop import Bench, Numbered
+
+from clfuzz.runner.runner import Runner
+from clfuzz.runner.target import Options
+from clfuzz.search import impatience
+
+PASSING = "a = buffer size=4096 data=1; write a data=2; read a"
+
+
+@pytest.fixture
+def refusing(planted):
+    """Runs a program as a search does. `REFUSED` is cut short while a buffer uses its host memory."""
+    driver = planted("wrong-error")
+    size = driver.trigger("wrong-error")
+    refused = f"a = buffer size={size} flags=USE_HOST_PTR data=1; s = sub_buffer a origin=0 size={size}"
+    with Runner(driver.target, Options()) as runner:
+        short_cuts = impatience.Impatient(runner, set(), cautious=False)
+
+        def run(program, may_compile=False):
+            short_cuts.submit(
+                [case_of(refused if program == "REFUSED" else program)], may_compile=may_compile
+            )
+            return short_cuts.collect()[-1], runner.workers.pid
+
+        yield run
+
+
+def test_a_worker_outlives_a_refusal_but_what_it_shows_afterwards_must_come_again(refusing, monkeypatch):
+    monkeypatch.setattr(impatience, "_AFTER_A_REFUSAL", 3)
+    _, worker = refusing(PASSING)
+    refusal, same = refusing("REFUSED")
+    assert (refusal.failure.kind, refusal.hasty, same) == ("wrong-error", False, worker)
+    later = [refusing(PASSING) for _ in range(6)]
+    assert all(outcome.passed for outcome, _ in later)
+    assert [(outcome.hasty, pid == worker) for outcome, pid in later] == [(True, True)] * 4 + [
+        (False, False)
+    ] * 2
+
+
+def test_a_slow_program_that_is_refused_takes_its_worker_with_it(refusing):
+    assert refusing("REFUSED", may_compile=True)[1] == 0
+
+
+def test_a_failure_is_charged_for_the_start_of_the_next_worker():
+    bench, costs = Bench(fault=lambda case: crash_in("clFinish")).use(Numbered("a")), []
+    submit = bench.runner.submit
+
+    def start_slowly(cases, may_compile):
+        bench.clock.now += 2
+        submit(cases, may_compile)
+
+    bench.runner.submit = start_slowly
+    bench.search.on_failure = lambda case, outcome, earlier, cost: costs.append(cost)
+    bench.run(3)
+    assert costs == pytest.approx([2.001, 4.001, 4.001])
