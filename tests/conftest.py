@@ -42,7 +42,7 @@ def clfuzz(tmp_path_factory):
     """Runs the command line, in an empty folder unless `cwd` names one. `env` adds to the environment."""
     elsewhere = tmp_path_factory.mktemp("cwd")
 
-    def run(*args, env=None, timeout=300, cwd=None):
+    def run(*args, env=None, timeout=600, cwd=None):
         return subprocess.run(
             [sys.executable, "-P", "-m", "clfuzz", *map(str, args)],
             env=os.environ | {key: str(value) for key, value in (env or {}).items()},

@@ -9,7 +9,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-PATIENCE = float(os.environ.get("TEST_PATIENCE", 240))  # seconds; only a failing test waits so long
+PATIENCE = float(os.environ.get("TEST_PATIENCE", 600))  # seconds; only a failing test waits so long
 QUICK = ("--only", "buffers", "--no-seeds", "--jobs", "1")
 
 

@@ -3,7 +3,9 @@
 from pathlib import Path
 
 import pytest
+from fakes import ops_of
 
+from clfuzz.api.limits import Limits
 from clfuzz.model.errors import Rejected
 from clfuzz.program import text
 from clfuzz.program.simulate import simulate
@@ -25,3 +27,11 @@ def test_the_model_refuses_its_last_operation(path, limits):
     with pytest.raises(Rejected) as refusal:
         simulate(ops, limits)
     assert refusal.value.operation == len(ops) - 1
+
+
+@pytest.mark.parametrize("asking", ["query q QUEUE_PROPERTIES", "invalid not_profiled e"])
+def test_a_driver_that_is_told_to_log_may_profile_every_queue(asking):
+    limits, lines = Limits(variables=("POCL_DEBUG",)), f"marker event=e; finish; {asking}"
+    assert simulate(ops_of(lines), limits)
+    with pytest.raises(Rejected):
+        simulate(ops_of(f'setting "POCL_DEBUG=all"; {lines}'), limits)

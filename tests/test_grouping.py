@@ -217,6 +217,20 @@ def test_a_spin_has_one_signature_whichever_call_walks_into_it_and_a_sleep_has_n
     assert (len(signatures(True)), len(signatures(False))) == (1, 2)
 
 
+@pytest.mark.parametrize(
+    ("waiting", "is_one"), [("__pthread_mutex_lock", True), ("pthread_cond_wait", False)]
+)
+def test_one_deadlock_is_one_bug_whichever_command_walks_into_it_and_a_wait_is_not(waiting, is_one):
+    frames = (
+        Frame("libc.so", 8, waiting),
+        Frame("lib.so", 16, "run", True),
+        Frame("lib.so", 64, "submit", True),
+    )
+    hang = Failure(kind="hang", operation=3, frames=frames)
+    held = 'setting "POCL_DEVICES=basic"; a = buffer size=1; u = user_event; '
+    assert is_same(held + "migrate a wait=u", hang, held + "fill a pattern=0x01 wait=u", hang) == is_one
+
+
 def test_an_object_that_stays_is_one_bug_whichever_callback_shows_it():
     def never_called(noun):
         what = f"the calls of the callback on the {noun} x"

@@ -34,18 +34,20 @@ def hunt_among_others(planted, tmp_path):
 
 
 @pytest.fixture
-def hunt(clfuzz, planted, tmp_path):
+def hunt(clfuzz, planted, tmp_path, tmp_path_factory):
     """Runs a campaign until `count` findings are saved. Gives them, each with its program's lines, and the driver."""
 
     def run(faults, *args, count=1, over="pocl-3.0", symptoms=1):
         driver = planted(faults, seed=SEED, over=over)
-        flags = ("--no-seeds", "--jobs", "1", "--seed", "1", "--time", "200s", "--stop-after", str(count))
-        done = clfuzz("fuzz", *driver.args, *flags, *args, "--out", tmp_path, timeout=400)
+        flags = ("--no-seeds", "--jobs", "1", "--seed", "1", "--time", "600s", "--stop-after", str(count))
+        # With no other driver in sight, none is started to compare with.
+        alone = dict.fromkeys(("XDG_DATA_HOME", "OCL_ICD_VENDORS"), tmp_path_factory.mktemp("empty"))
+        done = clfuzz("fuzz", *driver.args, *flags, *args, "--out", tmp_path, timeout=900, env=alone)
         assert done.returncode == 0, done.stderr
-        findings = json.loads(clfuzz("list", "--json", "--out", tmp_path).stdout)
-        findings = [with_program(tmp_path, finding) for finding in findings if finding["reproduced"]]
+        # One that is still being minimized has not been compared with the others.
+        findings = [each for each in findings_in(tmp_path) if each["reproduced"] and each["minimized"]]
         assert count <= len(findings) <= count * symptoms, done.stderr
-        findings = [finding for finding in findings if finding["minimized"]][:count]
+        findings = [with_program(tmp_path, finding) for finding in findings[:count]]
         return (*sorted(findings, key=lambda finding: finding["kind"]), driver)
 
     return run

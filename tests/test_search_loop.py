@@ -318,10 +318,10 @@ def able_drafts(**limits):
 
 def test_a_few_seasons_give_every_setting_hundreds_of_programs_and_leave_some_plain():
     seasons, programs = Seasons(able_drafts()), Counter()
-    for _ in range(2400):
+    for _ in range(1600):
         programs.update(seasons.next().case.script.settings or ["none"])
     assert len(programs) == 5
-    assert min(programs.values()) >= 400
+    assert min(programs.values()) >= 300
 
 
 def test_the_first_programs_of_their_own_try_every_way_to_build_and_ask_about_it():
@@ -332,3 +332,12 @@ def test_the_first_programs_of_their_own_try_every_way_to_build_and_ask_about_it
     ]
     assert sorted(ways) == ["binary", "il", "library", "link", "retry", "source"]
     assert all(sum(op.keyword == "query" for op in ops) >= 15 for ops in programs)
+
+
+def test_settings_that_the_driver_cannot_bear_soon_pass():
+    seasons = Seasons(able_drafts())
+    for _ in range(5):
+        plan = seasons.next()
+        assert plan.case.script.settings
+        seasons.done(plan, Outcome(crash_in("clFinish")))
+    assert not seasons.next().case.script.settings

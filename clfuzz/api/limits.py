@@ -47,6 +47,7 @@ class Limits(Struct, frozen=True, kw_only=True):
     runs_native: bool = False  # kernels that are functions of the host
     flush_blocks: bool = False  # clFlush waits for work that a user event holds back
     waits_block: bool = False  # while work is held back, waiting for other work never ends either
+    profiles_always: bool = False  # whether a queue was made for it or not
     max_items: int = 1 << 26  # work-items or loop rounds worth drawing for one launch
     max_memory: int = 2 * GIB
     extensions: dict[str, Version] = {}  # of those that clfuzz uses

@@ -29,6 +29,11 @@ def _one_thread(limits: Limits) -> Limits:
     return structs.replace(limits, max_parts=0, flush_blocks=True, waits_block=True)
 
 
+def _timed(limits: Limits) -> Limits:
+    """PoCL's log has the time that each command took, so it turns profiling on by design."""
+    return structs.replace(limits, profiles_always=True)
+
+
 def _other_vectors(limits: Limits) -> Limits:
     """A sub-group is as wide as a vector, and a kernel that requires a size would contradict the setting."""
     features = tuple(each for each in limits.c_features if each != "subgroups")
@@ -46,7 +51,7 @@ _TABLE: dict[str, dict[str, Change]] = {
         "POCL_CPU_MAX_CU_COUNT=5": _other_units,
         "POCL_VECTORIZER_FORCE_VECTOR_WIDTH=16": _nothing,
         "POCL_PREGION_VALUE_REMAT=0": _nothing,
-        "POCL_DEBUG=all": _nothing,  # its messages read objects that other threads may be freeing
+        "POCL_DEBUG=all": _timed,  # its messages read objects that other threads may be freeing
     },
     "Intel(R) OpenCL": {
         "CL_CONFIG_CPU_VECTORIZER_MODE=1": _other_vectors,

@@ -1,5 +1,6 @@
 """The command line: arguments and display. docs/commands.md describes it."""
 
+import gc
 import io
 import os
 import sys
@@ -20,8 +21,11 @@ def main() -> None:
     fuzzing = sys.argv[1:2] == ["fuzz"]  # it chooses its own moment to be interrupted, as it owes a summary
     trouble = CANNOT_GO_ON if fuzzing else NO_VERDICT
     try:
+        gc.disable()  # imports leave no garbage, and looking for it would take a fifth of a short command's time
         from clfuzz.cli.app import run
 
+        gc.freeze()
+        gc.enable()
         with nullcontext() if fuzzing else signals.interruptible():
             code = run(trouble)
             sys.stdout.flush()

@@ -57,6 +57,8 @@ def may_become(known: Finding, ops: Sequence[Op], failure: Failure) -> bool:
     sites = {site(known.failure), *(each for seen in known.drivers.values() for each in seen.sites)}
     if site(failure) in sites and failure.kind in ("crash", "wrong-error", "wrong-state"):
         return True
+    if failure.kind == "hang" and failure.frames and failure.frames == known.failure.frames:
+        return True
     erratic = failure.own_thread or known.failure.own_thread or failure.round
     if failure.kind in ("wrong-error", "wrong-state") or (
         failure.kind == "crash" and not erratic and not failure.crashed_like(known.failure)

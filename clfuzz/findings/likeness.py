@@ -13,6 +13,7 @@ from clfuzz.findings.signature import (
     PLUMBING,
     coarse,
     culprit,
+    deadlock,
     driver_frames,
     identity,
     is_erratic,
@@ -242,6 +243,11 @@ def _same_setting(known: Specimen, new: Specimen) -> bool:
     return said == other_said and (is_rare or bool(said))
 
 
+def _stuck_alike(known: Specimen, new: Specimen) -> bool:
+    ours, theirs = (spin(each.failure) or deadlock(each.failure) for each in (new, known))
+    return bool(ours and ours == theirs and known.needs.setting & new.needs.setting)
+
+
 def _own_sources(ops: Sequence[Op]) -> set[tuple[str, ...]]:
     return {tuple(op.source.split()) for op in ops if isinstance(op, Kernel) and op.source}
 
@@ -267,12 +273,7 @@ def likeness(known: Specimen, new: Specimen) -> Likeness:
     if kind == "crash":
         is_one = _same_crash(known, new) or _by_core(known, new) is Likeness.SURE
         return Likeness.SURE if is_one else Likeness.NONE
-    if (
-        kind == "hang"
-        and spin(new.failure)
-        and spin(new.failure) == spin(known.failure)
-        and known.needs.setting & new.needs.setting
-    ):
+    if kind == "hang" and _stuck_alike(known, new):
         return Likeness.SURE
     if kind in ("wrong-error", "wrong-state") and not is_kept:
         return _by_answer(known, new)

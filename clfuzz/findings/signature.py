@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from msgspec import Struct
 
@@ -63,6 +64,13 @@ def spin(failure: Failure) -> str:
     """The function in which a hung call goes round and round. One that sleeps has the C library on top."""
     top = failure.frames[0] if failure.kind == "hang" and failure.frames else None
     return top.function or "" if top and top.in_driver else ""
+
+
+def deadlock(failure: Failure) -> list[str]:
+    """The driver's path to a lock that a hung call never gets. A wait for commands looks alike for many bugs."""
+    above = takewhile(lambda frame: not frame.in_driver, failure.frames if failure.kind == "hang" else ())
+    is_locking = any("mutex_lock" in (frame.function or "") for frame in above)
+    return driver_frames(failure, named=False)[:2] if is_locking else []
 
 
 def _op_at(ops: Sequence[Op], index: int | None) -> Op | None:

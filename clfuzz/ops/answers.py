@@ -163,12 +163,13 @@ def _about_event(state: State, event: EventObject) -> dict[str, Answer]:
     return answers
 
 
-def _about_queue(queue: QueueObject) -> dict[str, Answer]:
+def _about_queue(state: State, queue: QueueObject) -> dict[str, Answer]:
     values: dict[str, bytes | Pointer | None] = {
         "QUEUE_CONTEXT": (CONTEXT, 0),
         "QUEUE_DEVICE": (DEVICES[queue.device], 0),
-        "QUEUE_PROPERTIES": _ulong(queue.properties),
     }
+    if not state.limits.profiles_always or queue.properties & cl.PROFILING:
+        values["QUEUE_PROPERTIES"] = _ulong(queue.properties)
     return _of("CommandQueue", values) | _any_value("CommandQueue", QUEUE_REFERENCE_COUNT=4)
 
 
@@ -261,7 +262,7 @@ def answers_about(state: State, name: str) -> dict[str, Answer]:
         case EventObject():
             return _about_event(state, item)
         case QueueObject():
-            return _about_queue(item)
+            return _about_queue(state, item)
         case KernelObject():
             return _about_kernel(state, item)
         case ProgramObject():

@@ -13,7 +13,7 @@ from clfuzz.ops import DRAWS
 from clfuzz.ops.base import Op
 from clfuzz.ops.devices import Setting
 from clfuzz.search.kernel_pool import KernelPool
-from clfuzz.search.rules import QuickRules, Rules, skipped_kinds
+from clfuzz.search.rules import QuickRules, Rules, WaryRules, skipped_kinds
 from clfuzz.search.source import Plan
 from clfuzz.search.steering import Steering
 
@@ -39,6 +39,7 @@ class Drafts:
         self.use_settings(())
         kinds = skipped_kinds(families, skipped)
         self._rules, self._quick_rules = Rules(kinds, steering), QuickRules(kinds, steering, pool)
+        self._wary_rules = WaryRules(kinds, steering, pool)
         self._optional = sorted(
             {each.family for each in DRAWS if not each.compiles_anew} & families - {"buffers"}
         )
@@ -70,6 +71,9 @@ class Drafts:
     def quick(self, parent: Sequence[Op] = ()) -> Builder:
         """For a small program, which compiles nothing."""
         return self._begin(self._small_limits, self.some_families(parent), self._quick_rules, parent)
+
+    def wary(self) -> Builder:
+        return self._begin(self._small_limits, self.some_families(), self._wary_rules, ())
 
     def slow(self, families: frozenset[str], parent: Sequence[Op] = ()) -> Builder:
         return self._begin(self.limits, families, self._rules, parent)

@@ -28,6 +28,8 @@ def skipped_kinds(families: frozenset[str], skipped: frozenset[str]) -> frozense
 class Rules(Policy):
     """For a program whose own share of the time pays for whatever it compiles."""
 
+    rechecks = True  # a known bug is let through when its pause is over
+
     def __init__(self, skipped: frozenset[type[Op]], steering: Steering) -> None:
         self._skipped, self._steering = skipped, steering
         self.draws = tuple(each for each in DRAWS if each.kind not in skipped)
@@ -35,7 +37,7 @@ class Rules(Policy):
     def admit(self, op: Op, earlier: Sequence[Op], compiling: Compile | None) -> None:
         if type(op) in self._skipped:
             raise LeftOut("skipped by --only or --skip")
-        self._steering.admit(op, earlier)
+        self._steering.admit(op, earlier, rechecks=self.rechecks)
 
 
 class QuickRules(Rules):
@@ -68,3 +70,9 @@ class QuickRules(Rules):
         if key not in self._menus:
             self._menus[key] = menu(self._warm if key[1] else self.draws, families)
         return self._menus[key]
+
+
+class WaryRules(QuickRules):
+    """For small programs in the slow lane, whose worker is dear. The quick lane does their rechecks."""
+
+    rechecks = False

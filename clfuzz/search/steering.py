@@ -33,14 +33,14 @@ class Steering:
         self._avoided: set[str] = set()
         self.kinds: frozenset[type[Op]] = frozenset()  # the only ones that `admit` looks at
 
-    def admit(self, op: Op, earlier: Sequence[Op]) -> None:
+    def admit(self, op: Op, earlier: Sequence[Op], *, rechecks: bool = True) -> None:
         """Raises LeftOut."""
         kind = type(op)
         if kind in self.suspects.kinds and self._enabled and self.suspects.covers(op, earlier):
             raise LeftOut("like a failure that awaits triage")
         for finding, pattern in self._patterns.get(kind, ()):
             if pattern.completed_by(op, earlier):
-                if finding in self._avoided:
+                if finding in self._avoided or not rechecks:
                     raise LeftOut("a known bug")
                 self._admitted[op].add(finding)
 

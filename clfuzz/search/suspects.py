@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from clfuzz.findings.signature import describe_op
 from clfuzz.ops.base import Op, fields_of
+from clfuzz.ops.devices import Setting
 from clfuzz.ops.launch import Launch
 from clfuzz.search.reporter import Clock
 
@@ -57,7 +58,7 @@ class Suspects:
             telling = bool(suspect.circumstances) or not culprit.routine
         else:
             kinds = frozenset(
-                type(op) for op in ops if not (op.routine or op.plumbing or isinstance(op, Launch))
+                type(op) for op in ops if not (op.routine or op.plumbing or isinstance(op, Launch | Setting))
             )
             suspect = _Suspect((before and before.kinds & kinds) or kinds, "", frozenset())
             telling = len(suspect.kinds) <= _MOST_KINDS

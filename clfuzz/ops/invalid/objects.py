@@ -125,6 +125,7 @@ OBJECT_RULES: dict[str, Rule] = {
     **rules(
         EventObject, "PROFILING_INFO_NOT_AVAILABLE",
         lambda event: not (event.queue and event.queue.properties & cl.PROFILING),
+        lambda limits: not limits.profiles_always,
         not_profiled=(
             "GetEventProfilingInfo", lambda s: (s.name, cl.INFO["PROFILING_COMMAND_END"], 8, s.host, None)
         ),

@@ -1,6 +1,7 @@
 """Programs that need a worker which has started in a way of their own."""
 
 from clfuzz.api.settings import SETTINGS, variable_of
+from clfuzz.findings.failure import Outcome
 from clfuzz.generate import mutation
 from clfuzz.generate.builder import Builder
 from clfuzz.ops.devices import Context
@@ -56,25 +57,30 @@ class Seasons(Source):
 
     name, share = "driver settings", 0.3
     begins = 40  # the driver as it comes is searched first
-    _SEASON, _PAUSE = 400, 200  # programs
+    _SEASON, _PAUSE = 300, 100  # programs
+    _FAILURE = 60  # programs that one counts for, so that settings which the driver cannot bear soon pass
 
     def __init__(self, drafts: Drafts) -> None:
         self._drafts = drafts
         self._offered = [each for each in SETTINGS if variable_of(each) in drafts.limits.variables]
-        self._choice, self._turn = Novelty(), 0
+        self._choice, self._left = Novelty(), 0
 
     def has_work(self) -> bool:
         return bool(self._offered)
 
     def next(self) -> Plan:
-        drafts, phase = self._drafts, self._turn % (self._SEASON + self._PAUSE)
-        if phase in (0, self._SEASON):
-            drafts.use_settings(() if phase else self._some_settings())
+        drafts, is_over = self._drafts, self._left <= 0
+        if is_over:
+            drafts.use_settings(() if drafts.settings else self._some_settings())
             drafts.pool.note_emptied_cache()
-        self._turn += 1
-        builder = drafts.quick()
+            self._left = self._SEASON if drafts.settings else self._PAUSE
+        self._left -= 1
+        builder = drafts.wary()
         mutation.fresh(builder, most=_MOST_DRAWS)
-        return finish(builder, _START_SECONDS * (phase in (0, self._SEASON)))
+        return finish(builder, _START_SECONDS * is_over)
+
+    def done(self, plan: Plan, outcome: Outcome) -> None:
+        self._left -= self._FAILURE * (not outcome.passed)
 
     def _some_settings(self) -> list[str]:
         """Many at once, since ten minutes have few seasons; the minimizer drops those that a failure does not need."""
