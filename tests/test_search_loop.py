@@ -1,13 +1,14 @@
 """The loop and its scheduler, on a fake runner and a clock that only programs move."""
 
 from collections import Counter
-from itertools import count
+from itertools import count, groupby
 
 import fakes
 import pytest
 from fakes import LIMITS, case_of, crash_in
 from msgspec import structs
 
+from clfuzz.api.settings import KEEP_KERNELS
 from clfuzz.campaign.pace import Pace
 from clfuzz.findings.failure import Outcome
 from clfuzz.generate import frames
@@ -30,7 +31,7 @@ from clfuzz.search.source import Plan, Source
 from clfuzz.search.sources.byte_inputs import ByteInputs, atheris_is_installed
 from clfuzz.search.sources.compiles import OwnPrograms
 from clfuzz.search.sources.given import Replays
-from clfuzz.search.sources.starts import Seasons
+from clfuzz.search.sources.seasons import Seasons, ShortSeasons
 from clfuzz.search.steering import Steering
 
 
@@ -58,9 +59,9 @@ class Bench:
         self.search = Search(self.runner, self.scheduler, self.pool, self.steering, self.clock)
         return self
 
-    def use_the_real_sources(self, folder):
-        families, parents = usable_families(LIMITS) - FLAGGED, Parents()
-        self.drafts = Drafts(LIMITS, families, frozenset(), 1, self.pool, self.steering)
+    def use_the_real_sources(self, folder, limits=LIMITS):
+        families, parents = usable_families(limits) - FLAGGED, Parents()
+        self.drafts = Drafts(limits, families, frozenset(), 1, self.pool, self.steering)
         self.feedback = Feedback(
             Corpus(folder, print), parents, LIMITS, None, None, self.pool.has, self.reporter, BATCH
         )
@@ -316,12 +317,12 @@ def able_drafts(**limits):
     return Drafts(limits, usable_families(limits) - FLAGGED, frozenset(), 1, bench.pool, bench.steering)
 
 
-def test_a_few_seasons_give_every_setting_hundreds_of_programs_and_leave_some_plain():
+def test_a_few_seasons_give_every_setting_a_turn_and_leave_some_programs_plain():
     seasons, programs = Seasons(able_drafts()), Counter()
-    for _ in range(1600):
+    for _ in range(480):
         programs.update(seasons.next().case.script.settings or ["none"])
     assert len(programs) == 5
-    assert min(programs.values()) >= 300
+    assert min(programs.values()) >= 80
 
 
 def test_the_first_programs_of_their_own_try_every_way_to_build_and_ask_about_it():
@@ -336,8 +337,25 @@ def test_the_first_programs_of_their_own_try_every_way_to_build_and_ask_about_it
 
 def test_settings_that_the_driver_cannot_bear_soon_pass():
     seasons = Seasons(able_drafts())
-    for _ in range(5):
+    for _ in range(4):
         plan = seasons.next()
         assert plan.case.script.settings
         seasons.done(plan, Outcome(crash_in("clFinish")))
     assert not seasons.next().case.script.settings
+
+
+def test_the_quick_lane_changes_its_settings_seldom_keeps_its_kernels_and_stores_no_setting(
+    tmp_path, monkeypatch
+):
+    for name, value in {"begins": 1, "season": 5, "pause": 5}.items():
+        monkeypatch.setattr(ShortSeasons, name, value)
+    limits = structs.replace(LIMITS, variables=("POCL_DEVICES", "POCL_DEBUG", "POCL_WORK_GROUP_METHOD"))
+    bench = Bench(cost=lambda case: 0.004).use_the_real_sources(tmp_path, limits)
+    stretches = [
+        (settings, list(cases))
+        for settings, cases in groupby(bench.run(1200), lambda case: case.script.settings)
+    ]
+    assert 3 <= len(stretches) <= 8
+    assert {each for settings, _ in stretches for each in settings} == KEEP_KERNELS
+    assert all(launches_in(cases) for _, cases in stretches[1:-1])
+    assert not any("setting" in path.read_text() for path in tmp_path.rglob("*.clp"))

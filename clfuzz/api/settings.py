@@ -61,6 +61,8 @@ _TABLE: dict[str, dict[str, Change]] = {
     },
 }
 SETTINGS = {setting: change for settings in _TABLE.values() for setting, change in settings.items()}
+# What a driver compiles under these is what it compiles without them.
+KEEP_KERNELS = frozenset({f"{DEVICE_LIST}=pthread pthread", "POCL_DEBUG=all"})
 
 
 def variable_of(setting: str) -> str:

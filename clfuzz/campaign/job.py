@@ -103,7 +103,10 @@ class Job:
             small, original = (tidy(realign(ops, drafts.limits.base_align)) for ops in stored)
             return [Replays(drafts, [small, original]), Around(drafts, [small, small, original])]
         parents = None if settings.coverage == "off" else Parents()
-        sources = [Replays(drafts, self._first_programs()), *lanes.quick_sources(drafts, parents)]
+        sources = [
+            Replays(drafts, self._first_programs()),
+            *lanes.quick_sources(drafts, parents, aimed=bool(settings.focus)),
+        ]
         if near := [realign(text.parse(each).ops, drafts.limits.base_align) for each in settings.near]:
             sources.append(NearTraces(drafts, near))
         if parents is not None:

@@ -315,7 +315,7 @@ class Runner:
             if dying > 1:  # its signal handler is stuck
                 raise _Lost
             if self.workers.stderr.size > _FLOOD:
-                self._stderr, self.flooded = self.workers.stderr.take(), True
+                self._stderr = self._take_raw_stderr()
             if memory_of(self.workers.pid)[1] > self.options.max_memory + GIB // 2:
                 raise _Lost(excuse="the worker outgrew --max-memory")
             step, round_ = self.workers.shared.progress[:2]
@@ -341,9 +341,13 @@ class Runner:
             compiling = min(compiling, _COLD_COMPILE)
         return timeout + compiling + script.work / _SLOWEST_BYTES
 
+    def _take_raw_stderr(self) -> bytes:
+        # A setting of ours may have turned its log on.
+        self.flooded |= self.workers.stderr.size > self.workers.stderr.TAIL and not self._settings
+        return self.workers.stderr.take()
+
     def _take_stderr(self) -> str:
-        self.flooded |= self.workers.stderr.size > self.workers.stderr.TAIL
-        text, self._stderr = self._stderr + self.workers.stderr.take(), b""
+        text, self._stderr = self._stderr + self._take_raw_stderr(), b""
         return text[-self.workers.stderr.TAIL :].decode(errors="replace")
 
     # When something has gone wrong

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from clfuzz.api.limits import MIB, Limits
-from clfuzz.api.settings import limits_with
+from clfuzz.api.settings import KEEP_KERNELS, limits_with
 from clfuzz.choices import SeededChoices
 from clfuzz.generate import mutation
 from clfuzz.generate.builder import Builder
@@ -36,6 +36,7 @@ class Drafts:
         self.limits, self.families, self.choices = limits, families, SeededChoices(seed)
         self.pool, self.steering = pool, steering
         self._plain_limits = limits
+        self.settings: list[Setting] = []
         self.use_settings(())
         kinds = skipped_kinds(families, skipped)
         self._rules, self._quick_rules = Rules(kinds, steering), QuickRules(kinds, steering, pool)
@@ -47,6 +48,8 @@ class Drafts:
 
     def use_settings(self, settings: Sequence[str]) -> None:
         """Of the driver, with which every program begins from here on."""
+        if ({each.assignment for each in self.settings} ^ set(settings)) - KEEP_KERNELS:
+            self.pool.note_emptied_cache()
         self.settings = [Setting(each) for each in settings]
         self.limits = limits = limits_with(settings, self._plain_limits)
         self._small_limits = structs.replace(limits, max_memory=min(limits.max_memory, _SMALL_MEMORY))

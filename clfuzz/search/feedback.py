@@ -64,11 +64,13 @@ class Feedback:
         self._unread.extend(self._corpus.unread())
 
     def observe(self, plans: Sequence[Plan], outcomes: Sequence[Outcome], hits: Mapping[int, int]) -> None:
-        """Failing and slow programs earn no place in the corpus."""
+        """Failing and slow programs earn no place in the corpus, nor do those that need a worker with settings."""
         for _ in range(min(len(self._unread), _READ_AT_ONCE)):
             if entry := self._corpus.read(self._unread.pop()):
                 self._adopt(entry, _RARITY_OF_STORED)
         self._programs += len(plans)
+        if plans[0].case.script.settings:
+            return
         eligible = {i: plan for i, plan in enumerate(plans) if outcomes[i].passed and not plan.slow_for}
         if self._breakpoints:
             self._note_claims(self._breakpoints, eligible, hits)

@@ -21,7 +21,8 @@ from clfuzz.search.sources.leaks import LeakChecks
 from clfuzz.search.sources.mutants import Mutants, Walks
 from clfuzz.search.sources.random_kernels import RandomKernels
 from clfuzz.search.sources.scenes import Scenes
-from clfuzz.search.sources.starts import ColdStarts, OtherContexts, Seasons
+from clfuzz.search.sources.seasons import Seasons, ShortSeasons
+from clfuzz.search.sources.starts import ColdStarts, OtherContexts
 from clfuzz.triage.sighting import SlowSort
 
 QUICK_FAMILIES = frozenset(each.family for each in DRAWS if not each.compiles_anew)
@@ -35,8 +36,8 @@ def has_slow_work(families: frozenset[str], *, kernels: bool) -> bool:
     return bool(families & _SLOW_FAMILIES) or (kernels and "images" in families)
 
 
-def quick_sources(drafts: Drafts, parents: Parents | None) -> list[Source]:
-    """Without `parents`, the search is blind."""
+def quick_sources(drafts: Drafts, parents: Parents | None, *, aimed: bool = False) -> list[Source]:
+    """Without `parents`, the search is blind. An `aimed` one tries programs cut down, so it takes no settings."""
     sources: list[Source] = [Fresh(drafts), Middling(drafts), Scenes(drafts)]
     if parents is None:
         sources[0].share += Mutants.share + Walks.share
@@ -44,6 +45,8 @@ def quick_sources(drafts: Drafts, parents: Parents | None) -> list[Source]:
         sources += (Mutants(drafts, parents), Walks(drafts, parents))
     if drafts.families & _LIBRARY_FAMILIES:
         sources += (Rebuilds(drafts), NewShapes(drafts))
+    if "devices" in drafts.families and not aimed:
+        sources.append(ShortSeasons(drafts))
     return sources
 
 

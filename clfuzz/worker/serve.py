@@ -10,7 +10,7 @@ import traceback
 import pyopencl
 
 from clfuzz import files
-from clfuzz.api.settings import UNSORTED_PLATFORMS
+from clfuzz.api.settings import KEEP_KERNELS, UNSORTED_PLATFORMS
 from clfuzz.worker import devices, protocol
 from clfuzz.worker.calls import Caller
 from clfuzz.worker.executor import Executor
@@ -56,8 +56,9 @@ class _Unusable(Exception):
 def _apply_settings(settings: tuple[str, ...]) -> None:
     """Not every setting is part of a cache's key, so each choice of them has a cache of its own."""
     os.environ.update(setting.partition("=")[::2] for setting in settings)
-    if settings and (cache := os.environ.get("POCL_CACHE_DIR")):
-        os.environ["POCL_CACHE_DIR"] = os.path.join(cache, files.slug("+".join(settings)))
+    compiling = "+".join(each for each in settings if each not in KEEP_KERNELS)
+    if compiling and (cache := os.environ.get("POCL_CACHE_DIR")):
+        os.environ["POCL_CACHE_DIR"] = os.path.join(cache, files.slug(compiling))
 
 
 def _run_programs(channel: Channel, opening: protocol.Open, shared: SharedMemory) -> None:

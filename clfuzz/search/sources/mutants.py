@@ -22,8 +22,11 @@ class FromSavedStates(Source):
     def __init__(self, drafts: Drafts) -> None:
         self._drafts = drafts
         self._turn: Iterator[Plan] = iter(())
+        self._settings = drafts.settings
 
     def next(self) -> Plan | None:
+        if self._settings != self._drafts.settings:  # or the lane would need two workers
+            self._turn, self._settings = iter(()), self._drafts.settings
         plan = next(self._turn, None)
         if plan is None or not all(map(self._drafts.pool.has, plan.compiles[:1])):  # their worker has gone
             self._turn = self._take_turn()
