@@ -24,8 +24,7 @@ def test_the_embedded_pocl_s_rect_copy_segfault_is_found_and_passes_on_intel(clf
     (crash,) = [
         f for f in json.loads(clfuzz("list", "--json", "--out", tmp_path).stdout) if f["kind"] == "crash"
     ]
-    assert crash["title"].startswith("clEnqueueCopyBufferRect ")  # between two objects, or within one
-    assert crash["title"].endswith(" on a sub-buffer segfaults in pocl_create_command_full")
+    assert crash["title"] == "clEnqueueCopyBufferRect on a sub-buffer segfaults in pocl_create_command_full"
     assert crash["known_as"] == {"id": "crash-copy-rect-3b70b5", "link": ""}
     assert crash["operations"] <= 4
     assert clfuzz("reproduce", crash["id"], "--out", tmp_path).returncode == 1

@@ -147,3 +147,23 @@ def test_every_step_is_simpler_and_every_start_ends_in_one_form(lines):
         "b2 = buffer size=1",
         "copy s1 b2 size=1",
     ]
+
+
+@pytest.mark.parametrize(
+    ("needs_one", "expected"),
+    [
+        (
+            False,
+            "b1 = buffer size=1; s1 = sub_buffer b1 origin=0 size=1; b2 = buffer size=1; copy s1 b2 size=1",
+        ),
+        (True, "b1 = buffer size=2; s1 = sub_buffer b1 origin=0 size=2; copy s1 s1 target_offset=1 size=1"),
+    ],
+)
+def test_a_copy_stays_within_one_object_only_if_its_bug_needs_that(needs_one, expected):
+    def fails(case, loose):
+        parts = {op.name for op in case.ops if op.keyword == "sub_buffer"}
+        copies = (op for op in case.ops if op.keyword == "copy" and op.source in parts)
+        return any(op.source == op.target or not needs_one for op in copies)
+
+    start = ops_of("a = buffer size=64; s = sub_buffer a origin=0 size=32; copy s s target_offset=16 size=8")
+    assert minimize(start, NEWEST, fails, 60).ops == ops_of(expected)

@@ -10,7 +10,7 @@ from greenlet import getcurrent, greenlet
 from msgspec import Struct
 
 from clfuzz.api.limits import Limits
-from clfuzz.minimize import code, kernels, numbers, operations, recipes, sources
+from clfuzz.minimize import code, kernels, numbers, operations, recipes, roles, sources
 from clfuzz.minimize.search import BuildTogether, Predicate, Search
 from clfuzz.ops.base import Op
 from clfuzz.program.names import tidy
@@ -67,6 +67,8 @@ def _run_passes(search: Search, result: Minimized) -> None:
     _until_stuck(search, _LOWERING)
     result.as_seen = tidy(search.ops)
     _until_stuck(search, (*_SWAPPING, *_LOWERING))
+    if roles.separate_roles(search):
+        _until_stuck(search, _LOWERING)
     operations.order_lines(search)
     operations.simplify_data(search)
     result.finished = True

@@ -1,4 +1,4 @@
-"""The one order of simplicity. The minimizer never moves up it, whatever a pass proposes."""
+"""The one order of simplicity. The minimizer never moves up it, but for the one step in `roles.py`."""
 
 from collections.abc import Sequence
 

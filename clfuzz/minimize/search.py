@@ -44,8 +44,10 @@ class Search:
         case = self.valid(candidate)
         return case is not None and self._predicate(case, False)
 
-    def attempt(self, candidate: Sequence[Op], *, prune: bool = False, loose: bool = False) -> bool:
-        """Move to `candidate` if it is no less simple, and still fails.
+    def attempt(
+        self, candidate: Sequence[Op], *, prune: bool = False, loose: bool = False, longer: bool = False
+    ) -> bool:
+        """Move to `candidate` if it still fails, and is no less simple or is allowed to be `longer`.
 
         To `prune` is to drop what the edit made invalid. No program is tried twice, so the passes cannot go
         round in circles.
@@ -56,7 +58,11 @@ class Search:
         self._before_candidate()
         self._edits.add(edit)
         case = self.valid(candidate, prune=prune)
-        if case is None or (tuple(case.ops), loose) in self._tried or self._is_less_simple(case.ops):
+        if (
+            case is None
+            or (tuple(case.ops), loose) in self._tried
+            or (not longer and self._is_less_simple(case.ops))
+        ):
             return False
         self._tried.add((tuple(case.ops), loose))
         if not self._predicate(case, loose):
