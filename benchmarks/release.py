@@ -1,5 +1,6 @@
 """Default campaigns, beside those of the first release."""
 
+import compileall
 import subprocess
 from pathlib import Path
 from unittest import mock
@@ -28,6 +29,7 @@ def rate_on(device: str) -> speed.Measure:
         args, tree = ("--device", device, "--seed", seed), out / "release"
         subprocess.run(["git", "clone", "--quiet", Path(__file__).parents[1], tree], check=True)
         subprocess.run(["git", "-C", tree, "checkout", "--quiet", FIRST_RELEASE], check=True)
+        compileall.compile_dir(tree / "clfuzz", quiet=1)
         ours = _rate("now", out / "now", seconds, *args)
         with mock.patch.dict("os.environ", PYTHONPATH=str(tree.resolve())):
             return ours, _rate(FIRST_RELEASE, out / "then", seconds, *args)
