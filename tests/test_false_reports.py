@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from fakes import ops_of
 
+from clfuzz.api import constants as cl
 from clfuzz.api.limits import Limits
 from clfuzz.model.errors import Rejected
 from clfuzz.program import text
@@ -35,3 +36,10 @@ def test_a_driver_that_is_told_to_log_may_profile_every_queue(asking):
     assert simulate(ops_of(lines), limits)
     with pytest.raises(Rejected):
         simulate(ops_of(f'setting "POCL_DEBUG=all"; {lines}'), limits)
+
+
+def test_a_copy_to_past_the_end_of_its_own_image_may_be_refused_as_an_overlap(limits):
+    script = simulate(
+        ops_of("i = image size=1,1,2 type=IMAGE3D; invalid copy_image_past_end i"), limits
+    ).script
+    assert list(script.excused.values()) == [cl.ERROR["MEM_COPY_OVERLAP"]]

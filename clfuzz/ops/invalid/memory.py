@@ -177,8 +177,12 @@ MEMORY_RULES: dict[str, Rule] = {
             "EnqueueWriteImage", lambda s: (s.name, True, (MAX_NUMBER, 0, 0), _ONE, 0, 0, s.host)
         ),
         fill_image_past_end=("EnqueueFillImage", lambda s: (s.name, bytes(16), s.beyond, _ONE)),
-        copy_image_past_end=("EnqueueCopyImage", lambda s: (s.name, s.name, _ZERO, s.beyond, _ONE)),
         map_image_past_end=("EnqueueMapImage", lambda s: _map_pixel(s, origin=s.beyond)),
+    ),
+    # Nothing says where a pixel past the end lies, so it may be taken for the source's.
+    **rules(
+        ImageObject, "INVALID_VALUE", _open, also="MEM_COPY_OVERLAP",
+        copy_image_past_end=("EnqueueCopyImage", lambda s: (s.name, s.name, _ZERO, s.beyond, _ONE)),
     ),
     **rules(
         ImageObject, "MEM_COPY_OVERLAP", always,
