@@ -52,7 +52,7 @@ def test_status_shows_what_became_of_each_sources_programs(tmp_path, clfuzz):
 def test_several_jobs_make_one_finding_of_one_bug(tmp_path, planted):
     wrong = planted("wrong-error")
     with Campaign(tmp_path / "out", "--only", "buffers", "--jobs", "2", *wrong.args) as campaign:
-        campaign.wait_for(lambda: "new finding" in campaign.stderr, "a finding")
+        campaign.wait_for(lambda: any(f["minimized"] for f in findings_in(campaign.out)), "a small finding")
         campaign.runs_more_programs(500)
         assert campaign.stop() == 0
     (finding,) = findings_in(campaign.out)

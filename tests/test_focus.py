@@ -99,7 +99,7 @@ def test_another_way_is_found_when_the_first_takes_a_known_bug():
     campaign = Campaign("svm_fill", "copy_rect")
     other, first = sorted((before := campaign.calls_in(200)), key=before.get)
 
-    def admit(op, earlier):
+    def admit(op, earlier, rechecks=True):
         if op.keyword == first:
             raise LeftOut("a known bug")
 

@@ -90,7 +90,7 @@ def assert_sound(steps):
             context = step.names.get(CONTEXT, context)
         elif isinstance(step, Call):
             assert CONTEXT not in step.args or references.get(context, 1) > 0
-            if step.function.endswith("Context"):
+            if step.function.endswith("Context") and not step.expect:
                 references[step.result or step.args[0]] += -1 if "Release" in step.function else 1
     assert not +references
 
