@@ -38,6 +38,7 @@ PROGRAMS = {
         A + "u = user_event; fill a pattern=uint:7 wait=u; thread delay=500; complete u; thread; read a",
         [words(7, 7)],
     ),
+    "a build in each thread": ("thread; p = program add; thread; o = program add via=link", []),
     "objects that outlive their context": (
         A + f"x = context; on_destroy x; {ADDS.format(1)} release x; read b1; use; read a",
         [words(2, 2), words(1, 1)],

@@ -1,6 +1,7 @@
 """Making any call of the table through ctypes, with nothing added: no hidden wait, retry or release."""
 
 import ctypes
+import inspect
 import struct
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -97,7 +98,9 @@ class Caller:
             for at in range(first, self._cursor, 8)
             if SPACE[at + 7] >> 7 and not any(at in each for each in data)
         ]
-        return Prepared(entry, args, returns, error, outputs, words, first, self._cursor - first)
+        return Prepared(
+            inspect.unwrap(entry), args, returns, error, outputs, words, first, self._cursor - first
+        )
 
     def forget_arguments(self) -> None:
         self._cursor = self._base

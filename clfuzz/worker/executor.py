@@ -281,7 +281,9 @@ class Executor:
         for length in step.lengths:
             threads.lay_out(self._steps[first : first + length], first)
             first += length
-        if refusal := threads.run(ctypes.addressof(ctypes.c_char.from_buffer(self._progress))):
+        refusal = threads.run(ctypes.addressof(ctypes.c_char.from_buffer(self._progress)))
+        reclaim_signals()  # one of them may have compiled
+        if refusal:
             self._progress[SharedMemory.STEP], code = refusal
             raise _Refused(code)
         return step.length

@@ -6,6 +6,7 @@ damaged for Python to run. It then passes the signal to our handler, which alloc
 
 import ctypes
 import faulthandler
+import functools
 import os
 import signal
 import threading
@@ -96,6 +97,7 @@ def reclaiming_signals(compile_: Callable[..., int]) -> Callable[..., int]:
         while not _has_compiled.wait(0.005):
             reclaim_signals()
 
+    @functools.wraps(compile_, assigned=(), updated=())
     def call(*args: object) -> int:
         if not _has_compiled.is_set():
             threading.Thread(target=keep_reclaiming).start()
