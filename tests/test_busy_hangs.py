@@ -14,8 +14,18 @@ def test_a_spin_in_a_quick_program_is_left_to_triage_and_costs_no_compiled_kerne
         limits = runner.limits()
         assert runner.run(simulate(text.parse(LAUNCH).ops, limits)).passed
         cached = runner.cache_size()
-        runner.submit([simulate(text.parse(LAUNCH + COPY).ops, limits)], 0.5, may_compile=False)
+        runner.submit([simulate(text.parse(LAUNCH + COPY).ops, limits)], may_compile=False)
         (outcome,) = runner.collect()
         assert (outcome.failure.kind, outcome.failure.function) == ("hang", "clEnqueueCopyBuffer")
         assert outcome.hasty
+        assert runner.cache_size() >= cached > 0
+
+
+def test_a_driver_that_exits_costs_no_kernel_that_was_compiled_earlier(driver):
+    exits = "clfuzz 1\nmarker event=e\nbarrier legacy=yes wait=e\n"
+    with Runner(driver("pocl-3.1"), Options()) as runner:
+        limits = runner.limits()
+        assert runner.run(simulate(text.parse(LAUNCH).ops, limits)).passed
+        cached = runner.cache_size()
+        assert runner.run(simulate(text.parse(exits).ops, limits)).failure.kind == "crash"
         assert runner.cache_size() >= cached > 0

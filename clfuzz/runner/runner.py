@@ -5,6 +5,7 @@ import shutil
 import signal
 import socket
 import struct
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import takewhile
@@ -92,6 +93,7 @@ class Runner:
         self._settings: tuple[str, ...] = ()  # of the present worker
         self._stderr = b""
         self._submitted: Sequence[Case] = ()
+        self._submitted_at = 0.0  # as files are stamped
         self._timeout, self._may_compile = options.timeout, True
 
     def __enter__(self) -> Self:
@@ -235,7 +237,7 @@ class Runner:
         if self.workers.channel is None or first.starts_cold or first.settings != self._settings:
             self._open(settings=first.settings, cold=first.starts_cold)
         self._submitted, self._timeout = cases, timeout or self.options.timeout
-        self._may_compile = may_compile
+        self._may_compile, self._submitted_at = may_compile, time.time()
         for case in cases:
             self.on_run(case)
         progress = self.workers.shared.progress
@@ -338,7 +340,7 @@ class Runner:
                 max(timeout / 10, 0.2), 1
             )
         if not self._may_compile and not any(map(_builds, script.steps[step : step + 1])):
-            compiling = min(compiling, _COLD_COMPILE)
+            return min(timeout + compiling, _COLD_COMPILE) + script.work / _SLOWEST_BYTES
         return timeout + compiling + script.work / _SLOWEST_BYTES
 
     def _take_raw_stderr(self) -> bytes:
@@ -377,7 +379,8 @@ class Runner:
         code, record, stop = workers.stop(), workers.fatal.take(4 * MIB), self._stop(case)
         is_cut_short = (lost.hung and not _runs_brief_kernels(case, stop.step)) or lost.excuse
         was_killed = not lost.idle and (is_cut_short or not (record or lost.hung or code == -signal.SIGABRT))
-        if was_killed and any(file.st_mtime >= lost.since for file in workers.cached_files()):
+        since = lost.since or self._submitted_at
+        if was_killed and any(file.st_mtime >= since for file in workers.cached_files()):
             self._empty_cache()  # a compile that was cut short may have left half a file
         if lost.excuse:
             return stop.no_verdict(lost.excuse)

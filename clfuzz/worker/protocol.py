@@ -133,7 +133,7 @@ class SharedMemory:
     It has no name, so nothing is left behind however a process ends.
     """
 
-    WINDOW = 2 * MIB
+    WINDOW = 8 * MIB
     STEP, ROUND, PROGRAM = range(3)  # the counters in `progress`; programs count from 0 in each `Run`
     _HEADER = mmap.PAGESIZE
 
