@@ -1,9 +1,11 @@
 """What a search does to lose less time to failures that it meets again and again."""
 
+import fakes
 import pytest
 from fakes import case_of, crash_in
 from test_search_loop import Bench, Numbered
 
+from clfuzz.findings.failure import Failure, Outcome
 from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import Options
 from clfuzz.search import impatience
@@ -18,7 +20,7 @@ def refusing(planted):
     size = driver.trigger("wrong-error")
     refused = f"a = buffer size={size} flags=USE_HOST_PTR data=1; s = sub_buffer a origin=0 size={size}"
     with Runner(driver.target, Options()) as runner:
-        short_cuts = impatience.Impatient(runner, set(), cautious=False)
+        short_cuts = impatience.Impatient(runner, fakes.Clock(), cautious=False)
 
         def run(program, may_compile=False):
             short_cuts.submit(
@@ -57,3 +59,40 @@ def test_a_failure_is_charged_for_the_start_of_the_next_worker():
     bench.search.on_failure = lambda case, outcome, earlier, cost: costs.append(cost)
     bench.run(3)
     assert costs == pytest.approx([2.001, 4.001, 4.001])
+
+
+class Waits:
+    """A runner that notes each timeout, and whose programs take so many seconds or hang."""
+
+    served, options = 0, Options()
+
+    def __init__(self, seconds):
+        self.seconds, self.hangs = seconds, False
+
+    def submit(self, cases, timeout, grace, may_compile):
+        self.timeout = timeout or self.options.timeout
+
+    def collect(self, keep_if_refused):
+        return [Outcome(Failure(kind="hang", operation=0)) if self.hangs else Outcome(seconds=self.seconds)]
+
+
+def waits_for_hangs(seconds, times):
+    runner, clock = Waits(seconds), fakes.Clock()
+    short_cuts = impatience.Impatient(runner, clock, cautious=False)
+    for _ in range(200):
+        short_cuts.submit([], may_compile=False)
+        short_cuts.collect()
+    runner.hangs, began = True, clock.now
+    for time in times:
+        clock.now = began + time
+        short_cuts.submit([], may_compile=False)
+        yield runner.timeout, short_cuts.collect()[0].hasty
+
+
+def test_a_quick_driver_s_hang_gets_the_whole_timeout_only_now_and_then():
+    short, whole = (1, True), (10, False)
+    assert list(waits_for_hangs(0.002, [0, 100, 600, 700, 1200])) == [short, short, whole, short, whole]
+
+
+def test_a_slow_driver_s_first_hang_gets_the_whole_timeout():
+    assert list(waits_for_hangs(2, [0, 100])) == [(10, False), (1, True)]

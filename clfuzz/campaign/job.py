@@ -154,7 +154,7 @@ class Job:
 
     def _make_search(self, steering: Steering) -> Search:
         settings = self._config.settings
-        runner = Impatient(self._runner, self._failures.kinds_seen, cautious=settings.cautious)
+        runner = Impatient(self._runner, time.monotonic, cautious=settings.cautious)
         search = Search(runner, self._scheduler, self._pool, steering, time.monotonic, self._most_at_once)
         search.on_failure = self._on_failure
         search.observers.append(self._observe)

@@ -39,7 +39,6 @@ class FailureHandler:
         self._slow: list[Sighting] = []  # those of this lane that still wait
         self._shrinking_since: dict[str, float] = {}
         self._reasons = Counter[str]()
-        self.kinds_seen: set[str] = set()
 
     def waiting(self, sort: SlowSort) -> int:
         """Recent ones only, so that a stubborn one cannot keep a source from its work.
@@ -69,10 +68,6 @@ class FailureHandler:
             return
         self.refresh()
         kind = outcome.failure.kind
-        # After a short wait, a hang or a missing callback that does not come again proves nothing.
-        hasty = kind in ("hang", "wrong-state") and not self.kinds_seen.isdisjoint({kind, "hang"})
-        hasty |= outcome.hasty
-        self.kinds_seen.add(kind)
         known, began = self._steering.causes, self._reporter.elapsed_s
         explained, rest = causes.explain(case, outcome, known, self._probed.limits, self._run, earlier)
         cost += self._reporter.elapsed_s - began
@@ -86,7 +81,9 @@ class FailureHandler:
         if rest and (small := narrowed(*rest, self._probed.limits, self._run))[1] is not rest[1]:
             self.handle(*small, (), cost)
         elif rest:
-            self._hand_on(*rest, earlier if rest[0] is case else (), cost, hasty=hasty)
+            self._hand_on(
+                *rest, earlier if rest[0] is case else (), cost, hasty=outcome.hasty or rest[1].hasty
+            )
         self._steering.refresh()
 
     def _note_inconclusive(self, case: Case, outcome: Outcome, cost: float) -> None:
