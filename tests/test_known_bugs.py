@@ -101,6 +101,17 @@ def test_a_failure_that_points_nowhere_leaves_out_what_all_its_sightings_have():
     assert left_out(second) == ["on_destroy"] * 2
 
 
+def test_of_many_kinds_that_its_sightings_share_the_rarest_are_left_out():
+    common = "a = buffer size=8; retain a; migrate a; s = sub_buffer a origin=0 size=8"
+    steering, failing = Steering(fakes.Clock()), ops_of(f"{common}; on_destroy a")
+    for lines in (common, common, "a = buffer size=8; retain a; migrate a"):
+        steering.note_run(ops_of(lines))
+    for _ in range(2):
+        steering.suspects.note("no callback", failing, None, 1)
+    steering.refresh()
+    assert [op.keyword for op in failing if not steering.allows([op])] == ["sub_buffer", "on_destroy"]
+
+
 def does_not_wait():
     return cause_of("known", "a = buffer size=1; complete_write a", WRONG_DATA, promise="complete_write")
 

@@ -46,6 +46,7 @@ class Steering:
 
     def note_run(self, ops: Sequence[Op]) -> None:
         """Many operations are admitted that never run, since programs are made ahead and some are dropped."""
+        self.suspects.note_run(ops)
         if len(self._admitted) > _MOST_ADMITTED:
             self._admitted.clear()
         if self._admitted:

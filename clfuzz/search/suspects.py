@@ -1,5 +1,6 @@
 """Keeping away from a failure that has no pattern yet: from what all of its sightings have had in common."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 
 from msgspec import Struct
@@ -32,6 +33,7 @@ class _Suspect(Struct):
     description: str  # a launch's names its kernel, so that one failing launch does not stop all
     circumstances: frozenset[str]
     until: float = 0
+    shared: frozenset[type[Op]] = frozenset()  # by the programs of a failure that points at no operation
 
 
 class Suspects:
@@ -39,6 +41,7 @@ class Suspects:
         self._clock = clock
         self._by_signature: dict[str, _Suspect] = {}
         self._active: list[_Suspect] = []
+        self._programs_with = Counter[type[Op]]()
         self.kinds: frozenset[type[Op]] = frozenset()
 
     def covers(self, op: Op, earlier: Sequence[Op]) -> bool:
@@ -48,20 +51,29 @@ class Suspects:
         circumstances = _circumstances(op, earlier) if alike else frozenset()
         return any(suspect.circumstances <= circumstances for suspect in alike)
 
+    def note_run(self, ops: Sequence[Op]) -> None:
+        self._programs_with.update(set(map(type, ops)))
+
     def note(self, signature: str, ops: Sequence[Op], culprit: Op | None, cost: float) -> None:
         before = self._by_signature.get(signature)
         if culprit:
             suspect = _Suspect(
                 frozenset({type(culprit)}), describe_op(ops, culprit), _circumstances(culprit, ops)
             )
-            suspect.circumstances &= (before or suspect).circumstances
+            if before and not before.shared:  # a hang's signature names no operation
+                suspect.kinds |= before.kinds
+                suspect.circumstances &= before.circumstances
+                suspect.description *= suspect.description == before.description
             telling = bool(suspect.circumstances) or not culprit.routine
         else:
             kinds = frozenset(
                 type(op) for op in ops if not (op.routine or op.plumbing or isinstance(op, Launch | Setting))
             )
-            suspect = _Suspect((before and before.kinds & kinds) or kinds, "", frozenset())
-            telling = len(suspect.kinds) <= _MOST_KINDS
+            shared = (before and before.shared & kinds) or kinds
+            # The rarer a kind, the less likely it is there by chance, and the less is lost without it.
+            rarest = sorted(shared, key=lambda kind: (self._programs_with[kind], kind.keyword))[:_MOST_KINDS]
+            suspect = _Suspect(frozenset(rarest), "", frozenset(), shared=shared)
+            telling = before is not None or len(shared) <= _MOST_KINDS
         if telling:
             suspect.until = self._clock() + max(cost, _LEAST_COST) * max(len(self._active), _FEWEST) / _SHARE
         self._by_signature[signature] = suspect
