@@ -105,4 +105,5 @@ def test_another_way_is_found_when_the_first_takes_a_known_bug():
 
     campaign.steering.admit = admit
     campaign.steering.kinds = {type(op) for case in campaign.driver.ran for op in case.ops}
-    assert before[other] < 50 < 300 < campaign.calls_in(700)[other]
+    campaign.calls_in(700)
+    assert campaign.calls_in(200)[other] > 4 * max(before[other], 20)

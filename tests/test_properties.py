@@ -1,10 +1,10 @@
 """What holds for every program, on devices from OpenCL 1.1 to 3.1."""
 
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 
 import pytest
-from fakes import EXTENSIONS
+from fakes import EXTENSIONS, ops_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import structs
@@ -16,6 +16,7 @@ from clfuzz.api.steps import CONTEXT, Alias, Call, Together, runs_natively
 from clfuzz.choices import Choices, SeededChoices
 from clfuzz.generate import frames, mutation
 from clfuzz.generate.builder import Builder, Policy
+from clfuzz.generate.variations import Variations
 from clfuzz.minimize import minimize, minimizing
 from clfuzz.minimize.numbers import largest_size
 from clfuzz.model.errors import Rejected
@@ -152,6 +153,30 @@ def test_fresh_mutated_and_crossed_programs_are_valid_from_scratch(limits, choic
     mutation.cross(child, first.ops, second.ops)
     for case in (first, mutant.close(), child.close()):
         assert_valid(case, limits)
+
+
+@settings(max_examples=60)
+@given(devices, sources)
+def test_variations_are_valid_from_scratch(limits, choices):
+    parent, donors = fresh(limits, choices).ops, defaultdict(list)
+    for op in (*parent, *fresh(limits, choices).ops, *fresh(limits, choices).ops):
+        donors[type(op)].append(op)
+    child = builder(limits, choices, 1000)
+    if parent:
+        Variations(child, parent[: choices.between(1, len(parent))], donors).build()
+    assert_valid(child.close(), limits)
+
+
+@pytest.mark.parametrize("last", ["fill s pattern=0x01 offset=8 size=8", "m = map s size=16; unmap m"])
+def test_variations_make_the_last_operation_many_times_and_ways_on_the_same_object(last):
+    parent = ops_of(f"a = buffer size=4096 data=1; s = sub_buffer a origin=1024 size=512; retain s; {last}")
+    again = []
+    for seed in range(10):
+        child = builder(NEWEST, SeededChoices(seed), 1000, ("buffers", "maps", "ordering"))
+        Variations(child, parent, {}).build()
+        mapped = {op.name for op in child.ops if op.keyword == "map" and "s" in op.used()}
+        again += [op for op in child.ops if type(op) is type(parent[-1]) and {"s", *mapped} & {*op.used()}]
+    assert len(again) > 60 and len({frozenset(op.traits()) for op in again}) > 3
 
 
 @given(devices, sources)

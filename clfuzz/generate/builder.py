@@ -194,6 +194,11 @@ class Builder(Draft):
         except Rejected as rejection:
             self._note(rejection)
 
+    def draw_evenly(self, families: frozenset[str]) -> None:
+        """Each kind of operation has the same chance, and not that of its weight."""
+        draws = list(dict.fromkeys(self.policy.menu(families)))
+        self.draw(self.choices.pick(draws) if draws else None)
+
     def _note(self, rejection: Rejected) -> None:
         undefined = isinstance(rejection, Undefined)
         why = "it would be undefined" if undefined else "beyond the device or the model"

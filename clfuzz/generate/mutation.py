@@ -29,6 +29,12 @@ def _without_closing_checks(parent: Sequence[Op]) -> list[Op]:
     return ops
 
 
+def subject_of(ops: Sequence[Op]) -> str:
+    """The memory object that the last operation uses, if any."""
+    made = {op.defined()[0] for op in ops if op.makes}
+    return next((name for name in reversed(ops[-1].used()) if name in made), "")
+
+
 def begin_mutants(builder: Builder, parent: Sequence[Op], *, aimed: bool = False) -> list[Op]:
     """Keep a beginning of the parent, which all mutants that go on from `builder` share. Returns the rest.
 
@@ -40,8 +46,7 @@ def begin_mutants(builder: Builder, parent: Sequence[Op], *, aimed: bool = False
         del ops[choices.below(len(ops))]
     last, style = max(len(ops) - 1, 0), choices.below(4)
     if aimed and ops:
-        made = {op.defined()[0] for op in ops if op.makes}
-        builder.subject = next((name for name in reversed(ops[-1].used()) if name in made), "")
+        builder.subject = subject_of(ops)
     # To go deeper, go on from the state that the parent reached.
     at = len(ops) if style == 0 else last if aimed and style == 1 else choices.between(0, last)
     builder.keep(ops[:at])

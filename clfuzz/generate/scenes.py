@@ -13,10 +13,15 @@ from clfuzz.ops.images import Image
 from clfuzz.ops.lifetime import OnDestroy, Release, Retain
 from clfuzz.ops.maps import Map, Unmap, draw_map_flags
 from clfuzz.ops.ordering import Marker, Queue, UserEvent
+from clfuzz.ops.svm import Svm
+from clfuzz.ops.usm import Usm
 
 # Of the subject's size. The large ones are few, since they take as long as dozens of others.
 _BITS = (*[9, 10, 11, 12, 13, 14] * 3, 15, 15, 16, 16, 17, 17, 18, 18, 19, 20, 21)
 _MOST_MAPPED = 1 << 16
+_MAKERS = {"images": Image.draw, "svm": Svm.draw, "usm": Usm.draw}
+# Their operations can follow any other at little cost.
+EVERYDAY = frozenset({"buffers", "rect", "maps", "images", "svm", "kernels"})
 
 
 def _some_flags(builder: Builder) -> int:
@@ -84,28 +89,37 @@ _CIRCUMSTANCES = (_retain, _watch, _map, _launch, _add_relative, _add_relative, 
 def add_circumstance(builder: Builder) -> None:
     """One more thing that holds of the subject."""
     if isinstance(subject := builder.state.objects.get(builder.subject), MemoryObject):
-        builder.choices.pick(_CIRCUMSTANCES)(builder, subject)
+        builder.choices.pick(_CIRCUMSTANCES if subject.api_name else (_use,))(builder, subject)
 
 
 def _add_past(builder: Builder, memory: MemoryObject, circumstances: int) -> None:
     builder.subject = memory.name
-    for add in _CIRCUMSTANCES[:circumstances]:
+    for add in _CIRCUMSTANCES[:circumstances] if memory.api_name else (_launch, _use):
         if builder.choices.below(5) < 2:
             add(builder, memory)
 
 
-def set_scene(builder: Builder, *, of_image: bool) -> None:
+def _add_subject(builder: Builder, family: str) -> None:
     choices, state = builder.choices, builder.state
-    for _ in range(choices.pick((0, 1, 2, 2)) * ("ordering" in builder.families)):
-        builder.draw(Queue.draw)
-    builder.keep([Buffer(builder.new_name("b"), 64) for _ in range(choices.pick((0, 0, 0, 0, 0, 4, 14)))])
-    builder.draw(Image.draw if of_image else lambda _: _add_buffer(builder))
+    builder.middling = not choices.below(3)
+    builder.draw(_MAKERS.get(family) or (lambda _: _add_buffer(builder)))
+    builder.middling = False
     if not (made := state.live(MemoryObject)):
         return
     if isinstance(whole := made[-1], BufferObject) and choices.below(2):
         _add_past(builder, whole, _CIRCUMSTANCES.index(_add_relative))
         builder.keep([_part_of(builder, whole)])
     _add_past(builder, state.live(MemoryObject)[-1], len(_CIRCUMSTANCES))
+
+
+def set_scene(builder: Builder, family: str) -> None:
+    """`family` is that of the subject. Some scenes have a second such object, for the other side of a copy."""
+    choices, state = builder.choices, builder.state
+    for _ in range(choices.pick((0, 1, 2, 2)) * ("ordering" in builder.families)):
+        builder.draw(Queue.draw)
+    builder.keep([Buffer(builder.new_name("b"), 64) for _ in range(choices.pick((0, 0, 0, 0, 0, 4, 14)))])
+    for _ in range(1 + choices.one_in(4)):
+        _add_subject(builder, family)
     if "ordering" in builder.families:
         for _ in range(choices.pick((0, 1, 3, 4, 10)) - len(state.live(EventObject))):
             builder.draw(Marker.draw)

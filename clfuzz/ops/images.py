@@ -237,7 +237,7 @@ class Image(Op, frozen=True):
         )
         flags, data = (draw_access(choices), None) if on_buffer else draw_creation(draft)
         form = _draw_format(draft, _listed(limits, image_type, flags))
-        size = _draw_extent(choices, image_type)
+        size = _draw_extent(draft, image_type)
         op = cls(draft.new_name("i"), size, image_type, form.order, form.channel, flags, data)
         if on_buffer:
             unit = limits.image_pitch_align * form.size if image_type == cl.IMAGE2D else 0
@@ -278,9 +278,12 @@ def _draw_format(draft: Draft, listed: tuple[tuple[int, int], ...]) -> Format:
     return form
 
 
-def _draw_extent(choices: Choices, image_type: int) -> tuple[int, int, int]:
-    dimensions = DIMENSIONS[image_type]
+def _draw_extent(draft: Draft, image_type: int) -> tuple[int, int, int]:
+    choices, dimensions = draft.choices, DIMENSIONS[image_type]
     most = list(_USUAL_EXTENT[dimensions])
+    if draft.middling:
+        x, y, z = (choices.edgy(side, 4 * side) if side > 1 else 1 for side in most)
+        return x, y, z
     if choices.one_in(3):  # past the tiles that drivers lay images out in, one side at a time
         axis = choices.below(dimensions)
         most[axis] *= 8

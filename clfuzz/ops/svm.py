@@ -42,7 +42,7 @@ RULE = "Shared Virtual Memory"
 def some_svm(draft: Draft, *, fine: bool = False) -> SvmObject:
     found = [svm for svm in draft.state.live(SvmObject) if svm.fine or not fine]
     if found:
-        return draft.choices.pick(found)
+        return draft.subject_among(found) or draft.choices.pick(found)
     return draft.state.get(Svm.draw_named(draft, fine=fine), SvmObject)
 
 

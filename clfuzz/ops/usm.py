@@ -44,7 +44,7 @@ def _kinds_on_offer(state: State) -> list[str]:
 
 def some_usm(draft: Draft, kinds: tuple[str, ...] = _KINDS) -> UsmObject:
     if found := [each for each in draft.state.live(UsmObject) if each.kind in kinds]:
-        return draft.choices.pick(found)
+        return draft.subject_among(found) or draft.choices.pick(found)
     return draft.state.get(Usm.draw_named(draft, kinds), UsmObject)
 
 

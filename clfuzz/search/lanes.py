@@ -18,7 +18,7 @@ from clfuzz.search.sources.compiles import (
 from clfuzz.search.sources.fresh import Fresh, Middling
 from clfuzz.search.sources.large import LargeBuffers, MemoryPressure
 from clfuzz.search.sources.leaks import LeakChecks
-from clfuzz.search.sources.mutants import Mutants, Walks
+from clfuzz.search.sources.mutants import LastOperations, Mutants, Walks
 from clfuzz.search.sources.random_kernels import RandomKernels
 from clfuzz.search.sources.scenes import Scenes
 from clfuzz.search.sources.seasons import Seasons, ShortSeasons
@@ -40,9 +40,9 @@ def quick_sources(drafts: Drafts, parents: Parents | None, *, aimed: bool = Fals
     """Without `parents`, the search is blind. An `aimed` one tries programs cut down, so it takes no settings."""
     sources: list[Source] = [Fresh(drafts), Middling(drafts), Scenes(drafts)]
     if parents is None:
-        sources[0].share += Mutants.share + Walks.share
+        sources[0].share += Mutants.share + Walks.share + LastOperations.share
     else:
-        sources += (Mutants(drafts, parents), Walks(drafts, parents))
+        sources += (Mutants(drafts, parents), Walks(drafts, parents), LastOperations(drafts, parents))
     if drafts.families & _LIBRARY_FAMILIES:
         sources += (Rebuilds(drafts), NewShapes(drafts))
     if "devices" in drafts.families and not aimed:

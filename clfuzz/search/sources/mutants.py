@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from clfuzz.findings.failure import Outcome
 from clfuzz.generate import mutation
 from clfuzz.generate.builder import Builder
+from clfuzz.generate.scenes import EVERYDAY
+from clfuzz.generate.variations import Variations
 from clfuzz.ops.base import Op
 from clfuzz.search.drafts import Drafts, finish
 from clfuzz.search.parents import Parent, Parents
@@ -53,7 +55,7 @@ class _FromParents(FromSavedStates):
 class Mutants(_FromParents):
     """Small changes to the programs that reached the rarest things."""
 
-    name, share = "mutants", 0.35
+    name, share = "mutants", 0.15
 
     def _take_turn(self) -> Iterator[Plan]:
         drafts, parent = self._drafts, self._parents.take_turn()
@@ -68,10 +70,29 @@ class Mutants(_FromParents):
         mutation.finish_mutant(builder, rest, aimed=parent.aimed)
 
 
+class LastOperations(Source):
+    """Variations on the operations that reached the rarest blocks."""
+
+    name, activity, share = "variations", SMALL, 0.6
+
+    def __init__(self, drafts: Drafts, parents: Parents) -> None:
+        self._drafts, self._parents = drafts, parents
+
+    def has_work(self) -> bool:
+        return self._parents.has_aimed
+
+    def next(self) -> Plan:
+        parent = self._parents.take_aimed_turn()
+        builder = self._drafts.quick(parent.ops)
+        builder.families |= self._drafts.families & {"ordering", *EVERYDAY}
+        Variations(builder, parent.ops, self._parents.operations).build()
+        return finish(builder)
+
+
 class Walks(_FromParents):
     """Long programs, in which objects have a long history. A cross of two parents grows a step at a time."""
 
-    name, share = "walks", 0.4
+    name, share = "walks", 0.25
 
     def _take_turn(self) -> Iterator[Plan]:
         drafts = self._drafts
