@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import signal
+import time
 from itertools import count
 from pathlib import Path
 from types import SimpleNamespace
@@ -53,6 +54,22 @@ def test_a_failure_that_does_not_come_back_does_not_hold_up_one_that_does(triage
     queue.close()
     assert [fields["reproduced"] for name, fields in reporter.events if name == "finding"] == [True, False]
     assert len(triage.pending) == 0
+
+
+def test_a_sighting_that_is_nearly_filed_is_not_put_aside_for_a_new_one(triage, monkeypatch):
+    monkeypatch.setattr("clfuzz.triage.queue._TURN", 0.001)
+    monkeypatch.setattr("clfuzz.triage.queue._CHEAP", 0.5)
+    leave_waiting(triage, FILL)
+    queue, nearly = TriageQueue(triage, frozenset(FAMILIES), fakes.Reporter()), []
+    hold_on = triage.on_nearly_filed
+    triage.on_nearly_filed = lambda: (time.sleep(0.5), hold_on(), nearly.append(True))
+    while not nearly:
+        queue.take_turn(WAITING)
+    leave_waiting(triage, SUB_BUFFER)
+    while not triage.store.findings():
+        queue.take_turn(WAITING)
+    queue.close()
+    assert ([finding.kind for finding in triage.store.findings()], len(nearly)) == (["crash"], 1)
 
 
 def test_list_shows_what_waits_and_triage_drains_it(triage, tmp_path, clfuzz, planted):

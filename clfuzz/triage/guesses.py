@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from clfuzz.findings.record import Finding, Sighting
-from clfuzz.findings.signature import coarse, identity
+from clfuzz.findings.signature import coarse, identity, site
 from clfuzz.kernels.ir.needs import RANDOM_KERNEL
 from clfuzz.program import text
 from clfuzz.triage.sighting import slow_sort
@@ -49,6 +49,9 @@ def handicap(sighting: Sighting, known_kin: Collection[str], findings: Sequence[
     """About how many seconds longer than others it will take, or how much less it is likely to be new."""
     is_slow = bool(sighting.variant) or "launch" in sighting.signature or sighting.failure.kind == "leak"
     is_familiar = kin_of(sighting.signature) in known_kin and not slow_sort(sighting)
+    is_familiar |= sighting.failure.kind == "crash" and any(
+        each.minimized and site(each.failure) == site(sighting.failure) for each in findings
+    )
     of_kernel = 0.0
     if slow_sort(sighting) == "random":
         of_kernel = min(len(sighting.program) / 3000, 3) + 4 * _likeness(sighting, findings) ** 2

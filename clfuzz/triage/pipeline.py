@@ -49,6 +49,7 @@ class Triage:
             None
         )  # nothing of the sighting can be lost now
         self.on_dependable: Callable[[], None] = lambda: None  # it fails every time, so minimizing will end
+        self.on_nearly_filed: Callable[[], None] = lambda: None
         self.on_joined: Callable[[str, Finding], None] = lambda former_id, finding: None
         self._met: set[str] = set()
 
@@ -217,7 +218,7 @@ class Triage:
             return not early and not any(may_become(known, ops, trial.failure) for known in rivals)
 
         reduced = yield from Reduction(
-            trial, seconds, is_surely_new, lambda so_far: early.append(file(so_far))
+            trial, seconds, is_surely_new, lambda so_far: early.append(file(so_far)), self.on_nearly_filed
         ).of(start)
         if early and early[0].news and reduced:
             return Filed(self._improve(trial, reduced), "")

@@ -29,6 +29,7 @@ _MINIMIZE_SECONDS = 60
 _TURN = 1.5  # seconds; changing tasks costs a worker
 _CHEAP, _DEAR = 1.5, 6  # seconds: what a shallow bug takes, and one with a kernel or a leak
 _STUBBORN_AFTER = 9
+_TO_SHRINK, _TO_FILE = 10, 5  # seconds that it may take, for a failure that comes every time
 _MAX_ATTEMPTS = 3
 _LONGEST_LEAD = 30  # seconds, after which a task no longer holds its kin back
 _WARM = 0.4  # seconds that the present task is credited, as its worker has built its kernels
@@ -66,6 +67,11 @@ class _Task(Struct, eq=False):
     spent: float = 0
     lead: float = _LONGEST_LEAD
     awaited: Future[Any] | None = None
+    kept_rank: float = 0  # which it has at the worst, until it has spent so much:
+    kept_until: float = 0
+
+    def rank(self) -> float:
+        return min(_rank(self.spent), self.kept_rank) if self.spent < self.kept_until else _rank(self.spent)
 
 
 def _head_start(finding: Finding) -> float:
@@ -95,6 +101,7 @@ class TriageQueue:
         self._compared_at = self._turn_began = time.monotonic()
         triage.on_filed, triage.on_settled = self._announce, self._settle
         triage.on_dependable, triage.on_joined = self._see_through, self._announce_joining
+        triage.on_nearly_filed = lambda: self._keep_rank(0, _TO_FILE)
 
     def count(self, stages: Sequence[Stage] = tuple(Stage)) -> int:
         return sum(task.stage in stages for task in self._tasks)
@@ -119,7 +126,8 @@ class TriageQueue:
         except BaseException as error:
             self._abandon(task, error)
         task.spent += time.monotonic() - began
-        if task.sighting and stage is Stage.SIGHTING and task.spent > _STUBBORN_AFTER and task in self._tasks:
+        is_stubborn = task.spent > max(_STUBBORN_AFTER, task.kept_until)
+        if task.sighting and stage is Stage.SIGHTING and is_stubborn and task in self._tasks:
             task.stage = Stage.STUBBORN
             self._triage.pending.mark_as_patient(task.sighting)
         return stage
@@ -131,7 +139,7 @@ class TriageQueue:
         for task in self._tasks:
             chosen = task if task.spent else leaders.get(task.kin, task)
             if task.stage in stages and (not chosen.awaited or chosen.awaited.done()):
-                rank = task.stage + task.handicap + _rank(chosen.spent)
+                rank = task.stage + task.handicap + chosen.rank()
                 if task.kin == "random" and task.lead > _DEAR and 0 < task.spent < task.lead:
                     rank = _DEAR
                 options.append((rank - _WARM * (chosen is self._present), chosen))
@@ -183,6 +191,13 @@ class TriageQueue:
         """Random kernels come faster than they shrink, so one that is put aside might never be taken up again."""
         if (task := self._present) and task.kin == "random":
             task.lead = task.spent + _MINIMIZE_SECONDS + _DEAR
+        else:
+            self._keep_rank(_CHEAP, _TO_SHRINK)
+
+    def _keep_rank(self, rank: float, seconds: float) -> None:
+        """What a task has taken says little of what is left, once it is known how far it has come."""
+        if (task := self._present) and task.sighting:
+            task.kept_rank, task.kept_until = rank, self._spent_on(task) + seconds
 
     def _settle(self, filed: Filed) -> None:
         """What is left of the present task can wait."""
@@ -191,6 +206,7 @@ class TriageQueue:
             self._listener.log(
                 "triaged", stage="sighting", subject=task.subject, seconds=self._spent_on(task)
             )
+            task.kept_until = 0
             task.sighting, task.kin = None, task.kin * (not filed.finding.minimized)
             if filed.finding.minimized:
                 task.stage, task.subject = Stage.LOOKING_BEHIND, f"behind {task.subject}"

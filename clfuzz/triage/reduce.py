@@ -120,9 +120,11 @@ class Reduction:
         seconds: float,
         wants_early: Callable[[Sequence[Op]], bool] = lambda ops: False,
         save_early: Callable[[Reduced], None] = lambda reduced: None,
+        on_measuring: Callable[[], None] = lambda: None,
     ) -> None:
         self._trial, self._seconds = trial, seconds
         self._wants_early, self._save_early = wants_early, save_early
+        self._on_measuring = on_measuring  # little is then left to do before a program is saved
 
     def of(self, start: list[Op]) -> Work[Reduced | None]:
         """None if the failure does not hold up."""
@@ -147,6 +149,7 @@ class Reduction:
         trial = self._trial
         result = yield from self._shrunk(start)
         result.ops = yield from _settle_rounds(trial, result.ops)
+        self._on_measuring()
         if not _holds_up(trial, result.ops):
             return None
         reduced = Reduced(result, *(yield from measure(trial, result.ops)))
@@ -164,6 +167,7 @@ class Reduction:
                 break
             if spent > _SAVE_AFTER and not offered and self._wants_early(result.ops):
                 offered = True
+                self._on_measuring()
                 runs, hits = yield from measure(trial, result.ops, _RUNS_MEANWHILE)
                 if hits and _holds_up(trial, result.ops):
                     self._save_early(Reduced(structs.replace(result), runs, hits))
