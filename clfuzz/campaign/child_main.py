@@ -11,6 +11,7 @@ from typing import NoReturn
 import msgspec
 
 from clfuzz.campaign.job import Job
+from clfuzz.campaign.pace import NICENESS
 from clfuzz.campaign.pipe import DISK_FULL, ChildConfig, Stop, SupervisorPipe
 from clfuzz.campaign.triager import Triager
 from clfuzz.runner.target import TargetError
@@ -51,6 +52,7 @@ def main() -> None:
             closers.append(triager.close)
             triager.run()
             raise Stop
+        os.nice(NICENESS)
         job = Job(config, pipe)
         closers.append(job.close)
         job.start()

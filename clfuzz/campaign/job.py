@@ -30,6 +30,7 @@ from clfuzz.search.drafts import Drafts
 from clfuzz.search.failures import FailureHandler
 from clfuzz.search.feedback import Feedback
 from clfuzz.search.focus import Focus
+from clfuzz.search.heap_watch import HeapWatch
 from clfuzz.search.impatience import Impatient
 from clfuzz.search.kernel_pool import KernelPool
 from clfuzz.search.loop import BATCH, Search, Tally
@@ -38,7 +39,6 @@ from clfuzz.search.scheduler import Scheduler
 from clfuzz.search.source import Plan, Source
 from clfuzz.search.sources.byte_inputs import ByteInputs, atheris_is_installed
 from clfuzz.search.sources.given import Around, NearTraces, Replays
-from clfuzz.search.sources.leaks import HeapWatch
 from clfuzz.search.steering import Steering
 from clfuzz.search.witnesses import Witnesses, focused_source
 from clfuzz.system import memory_of
@@ -159,8 +159,15 @@ class Job:
         search.on_failure = self._on_failure
         search.observers.append(self._observe)
         if self._feedback and "leaks" in settings.families_on(self._config.probed):
-            watch = HeapWatch(self._leak_tips, steering, lambda case: search.run_again([case])[0])
+            watch = HeapWatch(
+                self._leak_tips,
+                steering,
+                self._config.probed.limits,
+                lambda case: search.run_again([case])[0],
+                time.monotonic,
+            )
             search.observers.append(watch.observe)
+            self._feedback.on_new_blocks = watch.note_new_blocks
         if settings.cautious:
             be_cautious(self._pipe, self._triage, lambda: search.history)
         return search
@@ -219,8 +226,7 @@ class Job:
             self._chores.do_what_is_due()
             if self._runner.served > _WORKER_LIFETIME:
                 self._runner.restart()
-            why = "resting" if self._config.role == "slow" else "giving way"
-            self._scheduler.note_time(why, self._pace.rest(self._pause))
+            self._scheduler.note_time("resting", self._pace.rest(self._pause))
 
     def _pause(self, seconds: float) -> None:
         time.sleep(seconds)
@@ -257,9 +263,7 @@ class Job:
     def _keep_up(self) -> None:
         self._failures.refresh()
         self._pressing = self._triage.pending.pressing()
-        self._pace.duty = duty_of(
-            self._config, self._pipe.elapsed_s, self._pressing, self._scheduler.willing_share
-        )
+        self._pace.duty = duty_of(self._config, self._pipe.elapsed_s, self._scheduler.willing_share)
         if self._focus:
             self._focus.keep_watch()
             if self._config.role == "slow" and self._focus.gets_there:

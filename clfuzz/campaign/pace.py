@@ -8,20 +8,21 @@ from clfuzz.search.reporter import Clock
 # A job has two cores. Small programs can use both, since making and running them overlap. The slow lane's
 # first minute covers the sizes and the kinds of kernel once, which is worth more than any later one.
 _SLOW_DUTY, _FIRST_SECONDS = 0.3, 60
-CALM, _PILED_UP = 2, 10  # sightings that await triage
+CALM = 2  # sightings that await triage
 _LEAST_DUTY = 0.75
+# Triage then has a whole core whenever it has work, and the search all that is left.
+NICENESS = 5
 _NAP, _LONGEST_REST = 0.1, 5.0  # seconds
 
 
-def duty_of(config: ChildConfig, elapsed_s: float, waiting: int, willing_share: float) -> float:
-    """The share of the time in which a lane works. The search gives way as sightings pile up."""
-    pressure = min(max((waiting - CALM) / (_PILED_UP - CALM), 0), 1)
-    if config.role == "slow" and not config.is_only_lane:
-        # The time of a source that rests goes to triage, and not to the other sources.
-        if elapsed_s < _FIRST_SECONDS:
-            return max(willing_share, _LEAST_DUTY)
-        return _SLOW_DUTY * max(willing_share, _SLOW_DUTY)
-    return 1 - pressure * (1 - _LEAST_DUTY)
+def duty_of(config: ChildConfig, elapsed_s: float, willing_share: float) -> float:
+    """The share of the time in which a lane works."""
+    if config.role != "slow" or config.is_only_lane:
+        return 1
+    # The time of a source that rests goes to triage, and not to the other sources.
+    if elapsed_s < _FIRST_SECONDS:
+        return max(willing_share, _LEAST_DUTY)
+    return _SLOW_DUTY * max(willing_share, _SLOW_DUTY)
 
 
 class Pace:

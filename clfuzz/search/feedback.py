@@ -10,6 +10,7 @@ from clfuzz.coverage.breakpoints import Breakpoints
 from clfuzz.coverage.features import Feature, feature_name, model_features
 from clfuzz.findings.failure import Outcome
 from clfuzz.kernels.compiled import Compile
+from clfuzz.minimize.numbers import largest_size
 from clfuzz.ops.base import Op
 from clfuzz.program.simulate import Case, salvage
 from clfuzz.program.slicing import names_in, related_to
@@ -24,6 +25,7 @@ _MOST_ENTRIES = 4  # from one program; the first ones reach something new with e
 # What took n programs to reach is about that rare, and blind search will not soon build on it.
 _RAREST, _RARITY_OF_STORED = 50_000, 2_000
 _WORTH_OF_A_FEATURE = 0.15  # beside a block's
+_DOUBLES_THE_COST = 1 << 18  # bytes of an object
 _MOST_CLAIMS = 512  # that wait for their kernels to be built again
 _READ_AT_ONCE = 40  # entries of an earlier run; a large corpus must not hold up the search
 
@@ -58,6 +60,7 @@ class Feedback:
         self._programs = 0
         self._unread: deque[str] = deque()
         self.on_entry: Callable[[Entry], None] = lambda entry: None
+        self.on_new_blocks: Callable[[Case], None] = lambda case: None
 
     def look_for_entries(self) -> None:
         """Those of an earlier run, or of another job."""
@@ -86,6 +89,7 @@ class Feedback:
     def _adopt(self, entry: Entry, rarity: int) -> None:
         self._names.update(name for name in entry.features if ":" not in name)
         worth = min(rarity, _RAREST) ** 0.5 * (1 if entry.has_blocks else _WORTH_OF_A_FEATURE)
+        worth /= 1 + largest_size(entry.ops) / _DOUBLES_THE_COST
         self._parents.add(Parent(entry.ops, entry.has_blocks, worth))
         self.on_entry(entry)
 
@@ -126,6 +130,7 @@ class Feedback:
             for index, outcome in enumerate(outcomes):
                 if outcome.passed and hit_by[index]:
                     self._keep(tried[index][1].ops, list(map(breakpoints.name, hit_by[index][-MAX_BLOCKS:])))
+                    self.on_new_blocks(tried[index][1])
             if not outcomes[-1].passed:
                 return
             recurred = {block for hits in hit_by.values() for block in hits}

@@ -13,6 +13,7 @@ from clfuzz.program.simulate import Case
 from clfuzz.triage.filing import scrub
 
 LARGE = "large"
+_CUT_DOWN = 12  # operations
 SlowSort = Literal["large", "leak", "generated", "random"]
 
 
@@ -26,6 +27,8 @@ def slow_sort(sighting: Sighting) -> SlowSort | None:
 
 
 def _variant(case: Case, known_as: str) -> str:
+    if known_as.startswith("leak") and len(case.ops) <= _CUT_DOWN:  # all leaks have one signature
+        return " ".join(sorted({op.keyword for op in case.ops}))
     if any(memory.size >= MIB - 1 for _, memory in case.script.touches):
         return LARGE
     if random := next((op for op in case.ops if isinstance(op, Kernel) and op.code), None):

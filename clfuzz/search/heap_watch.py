@@ -1,0 +1,99 @@
+"""Tipping the leak checks off to small programs after which the heap stayed larger."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import accumulate, islice, pairwise
+from pathlib import Path
+
+from clfuzz import files
+from clfuzz.api.limits import Limits
+from clfuzz.findings.failure import Outcome
+from clfuzz.findings.pattern import Pattern, essence
+from clfuzz.minimize.operations import drop_operations, keep_one_family
+from clfuzz.minimize.search import Search
+from clfuzz.ops.base import Op
+from clfuzz.program import text
+from clfuzz.program.simulate import Case
+from clfuzz.search.reporter import Clock
+from clfuzz.search.source import Plan
+from clfuzz.search.steering import Steering
+
+MOST_TIPS = 64
+_LEAST_GROWTH = 24  # bytes: what malloc's smallest block adds, less its header
+_LOOK_AHEAD = 3  # programs after which the memory must still be held
+_REPEATS = 4
+_FIRSTS_AT_ONCE, _MOST_FIRSTS = 16, 512
+_SHARE = 0.1  # of the lane's time
+_SHRINKING, _REMEMBERED = 1.0, 60  # seconds
+
+
+class HeapWatch:
+    """A driver's threads free things late, so the heap's size jumps about. Its floor does not.
+
+    A try takes a few runs here and hundreds in triage, so a tip is cut down first. That also tells leaks apart.
+    """
+
+    def __init__(
+        self, folder: Path, steering: Steering, limits: Limits, run: Callable[[Case], Outcome], clock: Clock
+    ) -> None:
+        self._folder, self._steering, self._limits = folder, steering, limits
+        self._run, self._clock = run, clock
+        self._tips = 0
+        self._firsts: deque[Case] = deque(maxlen=_MOST_FIRSTS)
+        self._recent: list[tuple[float, Pattern]] = []
+        self._rests_until = self._gives_up_at = 0.0
+
+    def note_new_blocks(self, case: Case) -> None:
+        """A leak lies on a path of its own, which some program was the first to take."""
+        self._firsts.append(case)
+
+    def observe(self, plans: Sequence[Plan], outcomes: Sequence[Outcome]) -> None:
+        if (began := self._clock()) < self._rests_until or not outcomes[-1].passed:
+            return
+        self._recent = [(then, pattern) for then, pattern in self._recent if began - then < _REMEMBERED]
+        self._gives_up_at = began + _SHRINKING
+        if case := next(filter(self._grows_each_time, self._candidates(plans, outcomes)), None):
+            self._tip(self._shrunk(case.ops))
+        self._rests_until = began + (self._clock() - began) / _SHARE
+
+    def _candidates(self, plans: Sequence[Plan], outcomes: Sequence[Outcome]) -> Iterator[Case]:
+        floors = list(accumulate((outcome.heap for outcome in reversed(outcomes)), min))[::-1]
+        rises = (i for i in range(1, len(floors) - _LOOK_AHEAD) if floors[i] - floors[i - 1] >= _LEAST_GROWTH)
+        yield from islice(
+            (plans[index].case for index in rises if self._may_be_new(plans[index].case.ops)), 1
+        )
+        for _ in range(min(len(self._firsts), _FIRSTS_AT_ONCE)):
+            if self._gives_up_at and self._may_be_new(
+                (case := self._firsts.pop()).ops
+            ):  # the latest is the rarest
+                yield case
+
+    def _may_be_new(self, ops: Sequence[Op]) -> bool:
+        is_tipped = any(pattern.matches(ops) for _, pattern in self._recent)
+        return not is_tipped and self._steering.allows_leak_check(ops)
+
+    def _grows_each_time(self, case: Case) -> bool:
+        if self._clock() > self._gives_up_at:
+            return False
+        sizes = (self._heap_after(case) for _ in range(_REPEATS))
+        return all(0 < before <= after - _LEAST_GROWTH for before, after in pairwise(sizes))
+
+    def _heap_after(self, case: Case) -> int:
+        """0 from the first failure on, since the worker is gone."""
+        if self._gives_up_at and (outcome := self._run(case)).passed:
+            return outcome.heap
+        self._gives_up_at = 0
+        return 0
+
+    def _shrunk(self, ops: Sequence[Op]) -> list[Op]:
+        search = Search(ops, self._limits, lambda case, loose: self._grows_each_time(case), lambda: None)
+        keep_one_family(search)
+        drop_operations(search)
+        return search.ops
+
+    def _tip(self, ops: Sequence[Op]) -> None:
+        self._tips += 1
+        self._recent.append((self._clock(), Pattern(essence(ops, any_kernel=True))))
+        with suppress(OSError):  # it is only a tip
+            files.write_atomically(self._folder / f"{self._tips % MOST_TIPS}.clp", text.show(ops))

@@ -1,0 +1,69 @@
+"""Finding the small programs that leak, on a heap that is only counted."""
+
+import fakes
+import pytest
+from fakes import case_of
+from test_search_loop import LIMITS
+
+from clfuzz.findings.failure import Failure, Outcome
+from clfuzz.program import text
+from clfuzz.program.repeat import repeated
+from clfuzz.program.simulate import simulate
+from clfuzz.search.heap_watch import HeapWatch
+from clfuzz.search.source import Plan
+from clfuzz.search.steering import Steering
+from clfuzz.triage.sighting import sight
+
+BUSY = "a = buffer size=64 data=1; b = buffer size=64; copy a b; {}; fill b pattern=0x01; read a; read b"
+
+
+class Heap:
+    def __init__(self, folder):
+        self.folder, self.size, self.clock, self.dies = folder, 1000, fakes.Clock(), False
+        self.watch, self.runs = HeapWatch(folder, Steering(self.clock), LIMITS, self.run, self.clock), 0
+
+    def run(self, case):
+        self.runs += 1
+        self.size += 32 * sum(op.keyword in ("migrate", "retain") for op in case.ops)
+        return Outcome(fakes.crash_in("clFinish")) if self.dies else Outcome(heap=self.size)
+
+    def tips_after(self, *operations):
+        plans = [Plan(case_of(BUSY.format(each))) for each in operations]
+        self.watch.observe(plans, [self.run(plan.case) for plan in plans])
+        return [[op.keyword for op in text.load(path).ops] for path in sorted(self.folder.iterdir())]
+
+
+@pytest.fixture
+def heap(tmp_path):
+    return Heap(tmp_path)
+
+
+def test_a_tip_is_cut_down_and_given_once_and_hides_no_other_leak(heap):
+    quiet = ["finish"] * 4
+    assert heap.tips_after(*quiet, *quiet) == []
+    assert heap.tips_after("finish", "migrate a", *quiet) == [["buffer", "migrate"]]
+    tips = heap.tips_after("finish", "migrate b", "retain a", *quiet)
+    assert tips == [["buffer", "migrate"], ["buffer", "retain"]]
+
+
+def test_the_first_program_on_a_new_path_is_tried_whatever_the_heap_did(heap):
+    heap.watch.note_new_blocks(case_of(BUSY.format("retain b")))
+    heap.watch.note_new_blocks(case_of(BUSY.format("finish")))
+    assert heap.tips_after("finish") == [["buffer", "retain"]]
+
+
+def test_nothing_more_is_run_once_the_worker_is_lost(heap):
+    for _ in range(3):
+        heap.watch.note_new_blocks(case_of(BUSY.format("retain b")))
+    heap.dies = True
+    heap.watch.observe([Plan(case_of("finish"))], [Outcome(heap=1000)])
+    assert (heap.runs, list(heap.folder.iterdir())) == (1, [])
+
+
+def test_leaks_of_different_operations_wait_for_triage_side_by_side():
+    def key(lines):
+        case = simulate(repeated(fakes.ops_of(lines), 200, leaks=True), LIMITS)
+        return sight(case, Outcome(Failure(kind="leak", operation=3))).key
+
+    assert key("a = buffer size=8; retain a") == key("b = buffer size=9; retain b")
+    assert key("a = buffer size=8; retain a") != key("a = buffer size=8; migrate a")
