@@ -64,7 +64,7 @@ def _leave_mapped(builder: Builder, memory: MemoryObject) -> None:
     builder.keep([Map(builder.new_name("m"), memory.name, cl.MAP_READ, offset, size)])
 
 
-def _launch(builder: Builder, memory: MemoryObject) -> None:
+def add_launch(builder: Builder, memory: MemoryObject | None = None) -> None:
     if "kernels" in builder.families:
         builder.draw(draw_plain_launch)
 
@@ -83,7 +83,17 @@ def _use(builder: Builder, memory: MemoryObject) -> None:
 
 
 # In an order in which none undoes an earlier one.
-_CIRCUMSTANCES = (_retain, _watch, _map, _launch, _add_relative, _add_relative, _orphan, _use, _leave_mapped)
+_CIRCUMSTANCES = (
+    _retain,
+    _watch,
+    _map,
+    add_launch,
+    _add_relative,
+    _add_relative,
+    _orphan,
+    _use,
+    _leave_mapped,
+)
 
 
 def add_circumstance(builder: Builder) -> None:
@@ -94,7 +104,7 @@ def add_circumstance(builder: Builder) -> None:
 
 def _add_past(builder: Builder, memory: MemoryObject, circumstances: int) -> None:
     builder.subject = memory.name
-    for add in _CIRCUMSTANCES[:circumstances] if memory.api_name else (_launch, _use):
+    for add in _CIRCUMSTANCES[:circumstances] if memory.api_name else (add_launch, _use):
         if builder.choices.below(5) < 2:
             add(builder, memory)
 

@@ -84,10 +84,12 @@ class Variations:
         return op.renamed(self._names)
 
     def _change_circumstances(self) -> None:
-        builder, style = self._builder, self._choices.below(6)
+        builder, style = self._builder, self._choices.below(7)
         if style < 3:
             builder.draw_evenly(builder.families)
-        elif style < 5 or "ordering" not in builder.families:
+        elif style == 3:
+            scenes.add_launch(builder)
+        elif style < 6 or "ordering" not in builder.families:
             scenes.add_circumstance(builder)
         else:
             builder.draw(self._choices.pick((Marker.draw, Marker.draw, Queue.draw, UserEvent.draw)))

@@ -55,7 +55,7 @@ class _FromParents(FromSavedStates):
 class Mutants(_FromParents):
     """Small changes to the programs that reached the rarest things."""
 
-    name, share = "mutants", 0.15
+    name, share = "mutants", 0.2
 
     def _take_turn(self) -> Iterator[Plan]:
         drafts, parent = self._drafts, self._parents.take_turn()
@@ -73,7 +73,7 @@ class Mutants(_FromParents):
 class LastOperations(Source):
     """Variations on the operations that reached the rarest blocks."""
 
-    name, activity, share = "variations", SMALL, 0.6
+    name, activity, share = "variations", SMALL, 0.4
 
     def __init__(self, drafts: Drafts, parents: Parents) -> None:
         self._drafts, self._parents = drafts, parents
@@ -92,7 +92,7 @@ class LastOperations(Source):
 class Walks(_FromParents):
     """Long programs, in which objects have a long history. A cross of two parents grows a step at a time."""
 
-    name, share = "walks", 0.25
+    name, share = "walks", 0.45
 
     def _take_turn(self) -> Iterator[Plan]:
         drafts = self._drafts

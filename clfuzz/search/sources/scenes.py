@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from clfuzz.generate.scenes import EVERYDAY, add_circumstance, set_scene
+from clfuzz.generate.scenes import EVERYDAY, add_circumstance, add_launch, set_scene
 from clfuzz.search.drafts import finish
 from clfuzz.search.source import Plan
 from clfuzz.search.sources.mutants import FromSavedStates
@@ -13,7 +13,7 @@ _FOR_BUFFERS = frozenset({"buffers", "rect", "maps", "kernels", "programs"})
 
 
 class Scenes(FromSavedStates):
-    name, share = "scenes", 0.55
+    name, share = "scenes", 0.45
 
     def _take_turn(self) -> Iterator[Plan]:
         drafts, choices = self._drafts, self._drafts.choices
@@ -27,6 +27,8 @@ class Scenes(FromSavedStates):
             for _ in range(choices.between(3, 8)):
                 if choices.one_in(6):
                     add_circumstance(builder)
+                elif choices.one_in(8):
+                    add_launch(builder)
                 builder.draw_evenly(
                     acting if choices.below(5) else stem.families | drafts.families & EVERYDAY
                 )
