@@ -32,8 +32,8 @@ int main(int argc, char **argv) {
     cl_program p1 = clCreateProgramWithSource(context, 1, &source1, NULL, &err);
     check(err, CL_SUCCESS, "clCreateProgramWithSource");
     /* The fault shows here. */
-    check(with_log(p1, device, clBuildProgram(p1, 0, NULL, "-DBROKEN", NULL, NULL)), CL_BUILD_PROGRAM_FAILURE,
-        "clBuildProgram");
+    check(with_log(p1, device, clBuildProgram(p1, 0, NULL, "-D BROKEN", NULL, NULL)),
+        CL_BUILD_PROGRAM_FAILURE, "clBuildProgram");
     cl_uchar *host1 = memset(valloc(4), 0xcd, 4);
     CHECK(clGetProgramBuildInfo(p1, device, CL_PROGRAM_BUILD_STATUS, 4, host1, NULL));
     /* The fault shows here. */

@@ -1,0 +1,5 @@
+clfuzz 1
+repeat 200 leaks=yes
+  thread
+    finish
+end

@@ -1,0 +1,148 @@
+/* clFinish leaks memory, on a second thread
+ * Found by clfuzz on AMD EPYC (Intel(R) OpenCL, OpenCL 3.1 LINUX).
+ * cc repro.c -lOpenCL -pthread && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
+#define _DEFAULT_SOURCE
+#define CL_TARGET_OPENCL_VERSION 110
+#include <CL/cl.h>
+#include <malloc.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#define STOP(status, ...) \
+    (this_round < 0 ? 0 : printf("round %lld: ", this_round), printf(__VA_ARGS__), \
+        fflush(stdout), _Exit(status))
+#define CHECK(call) check(call, CL_SUCCESS, #call)
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static long long this_round = -1;
+/* Runs each body on a thread of its own. They leave the starting line together, so that their calls overlap. */
+#define MOST_THREADS 8
+typedef struct { void (*body)(void *); void *argument; int *absent; } runner;
+
+static void *at_the_line(void *self) {
+    runner *me = self;
+    __atomic_sub_fetch(me->absent, 1, __ATOMIC_SEQ_CST);
+    for (int spins = 0; __atomic_load_n(me->absent, __ATOMIC_SEQ_CST) > 0; spins++)
+        if (spins > 2000) sched_yield(); /* there may be more threads than processors */
+    me->body(me->argument);
+    return NULL;
+}
+
+/* Returns 0 if a thread could not be started. */
+static int together(int count, runner *runners) {
+    pthread_t threads[MOST_THREADS];
+    int absent = count, started = 0;
+    for (; started < count; started++) {
+        runners[started].absent = &absent;
+        if (pthread_create(&threads[started], NULL, at_the_line, &runners[started])) break;
+    }
+    __atomic_sub_fetch(&absent, count - started, __ATOMIC_SEQ_CST);
+    for (int i = 0; i < started; i++) pthread_join(threads[i], NULL);
+    return started == count;
+}
+
+static void check(cl_int code, cl_int expected, const char *call);
+static void measure_memory(long long sample[2]);
+static void expect_no_leak(long long samples[][2], int count, long long rounds_between);
+static void set_up(int argc, char **argv);
+
+
+static void thread(void *unused) {
+    (void)unused;
+    CHECK(clFinish(q));
+}
+
+int main(int argc, char **argv) {
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    long long in_use[4][2];
+    for (this_round = 0; this_round < 200; this_round++) {
+        if (!together(1, (runner[]){{.body = thread}})) STOP(2, "no more threads\n");
+        CHECK(clFinish(q));
+        if ((this_round + 1) % 50 == 0) measure_memory(in_use[this_round / 50]);
+    }
+    this_round = -1;
+    expect_no_leak(in_use, 4, 50);
+    CHECK(clFinish(q));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
+
+static void check(cl_int code, cl_int expected, const char *call) {
+    int legal = code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    if (code != expected) STOP(legal ? 2 : 1, "%s: expected %d, got %d\n", call, expected, code);
+}
+
+static cl_device_id pick_device(const char *wanted) {
+    char name[1024] = "", platform[1024] = "", *text;
+    long skip = strtol(wanted, &text, 10);
+    cl_platform_id platforms[33] = {0};
+    clGetPlatformIDs(32, platforms, NULL);
+    for (cl_platform_id *p = platforms; *p; p++) {
+        cl_device_id devices[65] = {0};
+        clGetDeviceIDs(*p, CL_DEVICE_TYPE_ALL, 64, devices, NULL);
+        clGetPlatformInfo(*p, CL_PLATFORM_NAME, sizeof platform - 1, platform, NULL);
+        for (cl_device_id *d = devices; *d; d++) {
+            clGetDeviceInfo(*d, CL_DEVICE_NAME, sizeof name - 1, name, NULL);
+            if (*text ? !strstr(name, wanted) && !strstr(platform, wanted) : skip-- != 0) continue;
+            return printf("device: %s\n", name), fflush(stdout), *d;
+        }
+    }
+    STOP(2, "no such device\n");
+}
+
+/* Column 0 is all that the process has mapped; column 5, what it has mapped for data. */
+static long long mapped_bytes(int column) {
+    long long pages = 0;
+    FILE *file = fopen("/proc/self/statm", "r");
+    for (int i = 0; i <= column; i++)
+        if (!file || fscanf(file, "%lld", &pages) != 1) STOP(2, "cannot tell how much memory is in use\n");
+    fclose(file);
+    return pages * sysconf(_SC_PAGESIZE);
+}
+
+size_t __sanitizer_get_current_allocated_bytes(void) __attribute__((weak));
+
+static void measure_memory(long long sample[2]) {
+    sample[0] = sample[1] = 0;
+    if (__sanitizer_get_current_allocated_bytes) { /* the freed memory that it holds back is no leak */
+        sample[0] = __sanitizer_get_current_allocated_bytes();
+        return;
+    }
+#if __GLIBC__ * 100 + __GLIBC_MINOR__ >= 233
+    struct mallinfo2 heap = mallinfo2();
+    sample[0] = heap.uordblks + heap.hblkhd;
+#endif
+    sample[1] = mapped_bytes(5);
+}
+
+/* A pool that fills stops growing. A leak grows from every sample to the next. */
+static void expect_no_leak(long long samples[][2], int count, long long rounds_between) {
+    for (int kind = 0; kind < 2; kind++) {
+        long long least = samples[1][kind] - samples[0][kind];
+        for (int i = 2; i < count; i++)
+            if (samples[i][kind] - samples[i - 1][kind] < least) least = samples[i][kind] - samples[i - 1][kind];
+        if (least / rounds_between >= (kind ? 1024 : 16))
+            STOP(1, "the bytes gained each round: expected 0, actual %lld\n", least / rounds_between);
+    }
+}
+
+static void set_up(int argc, char **argv) {
+    const char *given = getenv("GLIBC_TUNABLES");
+    if (!given || !strstr(given, "perturb")) { /* start again, with freed heap memory overwritten and not cached */
+        static char tunables[4096] = "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0:";
+        setenv("GLIBC_TUNABLES", strncat(tunables, given ? given : "", 4000), 1);
+        execv("/proc/self/exe", argv);
+    }
+    cl_int err;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    if (!q) STOP(2, "no context or no queue: error %d\n", err);
+}
