@@ -21,9 +21,10 @@ from clfuzz.findings.signature import (
     spin,
 )
 from clfuzz.kernels.ir.needs import RANDOM_KERNEL
-from clfuzz.ops.base import Op
+from clfuzz.ops.base import Command, Op
 from clfuzz.ops.launch import Launch
 from clfuzz.ops.lifetime import OnDestroy
+from clfuzz.ops.ordering import Status, UserEvent
 from clfuzz.ops.programs import Kernel
 from clfuzz.ops.repeat import Repeat
 
@@ -72,6 +73,10 @@ class Specimen(Struct):
         difference = self.failure.difference
         is_missing = bool(difference and difference.subject == "state" and difference.actual == "00")
         return self.failure.kind == "leak" or (watches and is_missing)
+
+    @property
+    def starts_early(self) -> bool:
+        return self.failure.kind == "wrong-state" and site(self.failure).endswith("held back")
 
     def contains(self, other: "Specimen") -> bool:
         return any(pattern.matches(self.ops) for pattern in read_patterns([pattern_text(other.ops)]))
@@ -176,6 +181,20 @@ def _by_answer(known: Specimen, new: Specimen) -> Likeness:
     return Likeness.LIKELY if common or contained else Likeness.POSSIBLE
 
 
+def _last_waiter(specimen: Specimen) -> type[Op] | None:
+    return next((type(op) for op in reversed(specimen.ops) if isinstance(op, Command) and op.wait), None)
+
+
+def _by_wait_list(early: Specimen, other: Specimen) -> Likeness:
+    """A status and bytes are just ways to see a command start early. Every fault of ordering shows in them."""
+    holds_back = other.failure.kind == "wrong-data" and any(isinstance(op, UserEvent) for op in other.ops)
+    if not other.starts_early and not holds_back:
+        return Likeness.NONE
+    first, second = (each.needs.setting - {Status.keyword} for each in (early, other))
+    is_alike = (first <= second or second <= first) and _last_waiter(early) is _last_waiter(other)
+    return Likeness.LIKELY if is_alike else Likeness.POSSIBLE
+
+
 def _by_needs(known: Specimen, new: Specimen) -> Likeness:
     """For a symptom that points at no place in the driver."""
     first, second = identity(known.ops), identity(new.ops)
@@ -268,6 +287,8 @@ def likeness(known: Specimen, new: Specimen) -> Likeness:
     is_kept = known.is_never_freed and new.is_never_freed
     if is_kept and site(known.failure) != site(new.failure) and _by_core(known, new) >= Likeness.LIKELY:
         return Likeness.SURE  # memory and callbacks are just ways to see one object stay
+    if known.starts_early or new.starts_early:
+        return _by_wait_list(known, new) if known.starts_early else _by_wait_list(new, known)
     if known.failure.kind != kind:
         return Likeness.NONE
     if kind == "crash":
