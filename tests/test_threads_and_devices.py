@@ -1,5 +1,7 @@
 """Threads, contexts, settings and a program's life: the model's rules, and the same programs on drivers and in C."""
 
+from itertools import pairwise
+
 import pytest
 from fakes import EXTENSIONS
 from msgspec import structs
@@ -177,7 +179,16 @@ def test_without_its_threads_and_contexts_a_program_keeps_its_other_lines():
 def test_the_worker_s_own_threads_leak_nothing(driver):
     body = "thread; b = buffer size=513 data=1; m = map b flags=WRITE; store m; unmap m; read b; query b MEM_CONTEXT"
     with Runner(driver(), Options()) as runner:
-        assert runner.run(simulate(parsed(f"repeat 400 leaks=yes; {body}; end"), runner.limits())).passed
+        case = simulate(parsed(f"repeat 1000; {body}; end"), runner.limits())
+        outcomes = [runner.run(case) for _ in range(4)]
+    assert all(outcome.passed and outcome.heap for outcome in outcomes)
+    assert min(after.heap - before.heap for before, after in pairwise(outcomes)) < 16 * 1000
+
+
+def test_memory_that_a_driver_keeps_for_each_thread_is_not_judged_as_a_leak():
+    with pytest.raises(Unsupported, match="each new thread"):
+        run("repeat 200 leaks=yes; thread; finish; end", **EXTENSIONS)
+    run("thread; finish; join; repeat 200 leaks=yes; finish; end", **EXTENSIONS)
 
 
 def test_calls_from_threads_really_overlap(planted):

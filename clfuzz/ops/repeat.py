@@ -6,7 +6,7 @@ from clfuzz.ops.fields import NewNameOrNone, Size, Switch
 
 class Repeat(Op, frozen=True):
     """Runs the lines up to `end` so many times. `counter` names the round's number, from 0, for use as an argument.
-    With `leaks=yes` and at least 200 rounds, memory must not keep growing.
+    With `leaks=yes` and at least 200 rounds, memory must not keep growing; such rounds start no threads.
     """
 
     keyword = "repeat"

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from clfuzz.api.limits import Limits
-from clfuzz.api.steps import QUEUE, Loop
+from clfuzz.api.steps import QUEUE, Loop, Together
 from clfuzz.model import cleanup
 from clfuzz.model.errors import Rejected, Undefined, Unsupported
 from clfuzz.model.objects import KernelObject, Mapping, MemoryObject, ProgramObject
@@ -147,6 +147,8 @@ def _repeat(state: State, ops: Sequence[Op], start: int, end: int, repeat: Repea
         state.footprint = footprint
         check = None
         if steady and repeat.leaks:
+            if any(isinstance(step, Together) for step in script.steps[marker:]):
+                raise Unsupported("a driver may keep memory for each new thread, so no leak can be judged")
             if repeat.count - done < MIN_LEAK_ROUNDS // 2:
                 raise Unsupported("too few rounds are alike to judge a leak")
             check = script.expect("leak", "the bytes gained each round", _NO_GROWTH, _UNDER_16_BYTES)

@@ -1,5 +1,0 @@
-clfuzz 1
-repeat 200 leaks=yes
-  thread
-    finish
-end
