@@ -321,6 +321,17 @@ def test_a_far_launch_offset_does_not_pass_for_a_large_size():
     assert (result.ops[-1].offset, result.size_range) == ((30_000_000,), None)
 
 
+@pytest.mark.parametrize("side", [64, 128])
+def test_a_box_that_does_not_scale_does_not_pass_for_a_large_size(side):
+    lines = f"clfuzz 1;a = buffer size={side**3};write_rect a region={side},{side},{side}"
+
+    def still_fails(case, loose):
+        return any(op.keyword == "write_rect" and op.region[2] >= 8 for op in case.ops)
+
+    result = minimize(text.parse(lines.replace(";", "\n")).ops, PLAIN, still_fails, 60)
+    assert (result.ops[0].size, result.ops[1].region, result.size_range) == (8, (1, 1, 8), None)
+
+
 def test_every_operation_gets_drawn_and_every_function_called():
     # Only people write `expect`; a campaign puts `repeat` round whole programs.
     missing = set(OPERATIONS) - {"expect", "repeat", "end"} | set(CALLS)

@@ -71,6 +71,8 @@ def _run_passes(search: Search, result: Minimized) -> None:
         _until_stuck(search, _LOWERING)
     operations.order_lines(search)
     operations.simplify_data(search)
+    if result.size_range and 2 * numbers.largest_size(search.ops) < result.size_range[0]:
+        result.size_range = None  # some other form of the program needs no such size
     result.finished = True
 
 

@@ -172,6 +172,9 @@ def failing_sizes(search: Search, ops: Sequence[Op]) -> tuple[int, int | None] |
     least = _scaled(ops, top, low)
     if (search.ops != least and low != top and not search.attempt(least)) or low < LARGE:
         return None
+    # A box of many short rows does not scale, and a program that cannot be run has not passed.
+    if not any(search.valid(_scaled(ops, top, (low - (low >> shift)) // unit * unit)) for shift in (3, 9)):
+        return None
     failing = first
     for factor in (4 / 3, 4 / 3, 2, 4, 8, 16):
         beyond, began = int(failing * factor), time.monotonic()
