@@ -53,8 +53,8 @@ class Triager:
                 if began - worked_at > _REST_AFTER:
                     self._runner.restart()
                 time.sleep(0.05)
-        while self._take_turn(REPORTS, ending=True) is not None:
-            pass
+        while (stage := self._take_turn(REPORTS, ending=True)) is not None or self._queue.count(REPORTS):
+            time.sleep(0.05 * (stage is None))
 
     def _take_turn(self, stages: Sequence[Stage], *, ending: bool) -> Stage | None:
         self._pipe.check()

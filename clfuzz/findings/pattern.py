@@ -4,7 +4,7 @@ Whatever a minimized program still spells out, its bug needs; whatever it leaves
 the bug does not care about. So the program itself, less its scaffolding, is the pattern.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
 from typing import Any
 
@@ -123,9 +123,10 @@ class Pattern:
                 )
         return op
 
-    def completed_by(self, op: Op, earlier: Sequence[Op]) -> bool:
+    def completed_by(self, op: Op, earlier: Sequence[Op], kinds: Set[type[Op]] = frozenset()) -> bool:
+        """`kinds` are those of all these operations, if the caller has them."""
         kind = type(op)
-        if not self._kinds <= {kind, *map(type, earlier)}:
+        if not self._kinds <= (kinds or {kind, *map(type, earlier)}):
             return False
         for slot in self._last:
             if slot.kind is kind and slot.fits(op, self._largest):

@@ -125,6 +125,10 @@ class Op(Struct, frozen=True, array_like=True, tag=True, tag_field="op", gc=Fals
         """Names the compilation that this operation may cause."""
         return None
 
+    def builds_quickly(self) -> bool:
+        """Is all that it builds a small kernel of the library?"""
+        return False
+
     def takes(self, state: State) -> Sequence[str]:
         """Those of the objects that it names which no other thread may use meanwhile."""
         return () if self.thread_safe else self.used()

@@ -91,6 +91,9 @@ class Program(Op, frozen=True):
     def compiles(self, state: State) -> Compile:
         return Compile()
 
+    def builds_quickly(self) -> bool:
+        return True
+
     def apply(self, state: State) -> None:
         state.require_new(self.name)
         kernel = library_kernel(self.function)

@@ -148,6 +148,9 @@ class Kernel(Op, frozen=True):
             else library_kernel(self.function)
         )
 
+    def builds_quickly(self) -> bool:
+        return not (self.recipe or self.code or self.source)
+
     def compiles(self, state: State) -> Compile:
         if self.source or state.context != CONTEXT or (kernel := self.kernel()).variables_size:
             return Compile()

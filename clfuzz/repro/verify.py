@@ -65,9 +65,9 @@ def try_reproducer(
             env = environment(target, cache, heap_check=heap_check)
             for _ in range(runs):
                 cache.mkdir(exist_ok=True)
-                fails = _shows_fault(_run([program, str(target.device)], folder, env, timeout), device_name)
-                done, failed = done + 1, failed + fails
-                if fails:  # a compile that was cut short may have left half a file
+                ended = _run([program, str(target.device)], folder, env, timeout)
+                done, failed = done + 1, failed + _shows_fault(ended, device_name)
+                if ended.status not in (0, 1):  # a compile that was cut short may have left half a file
                     shutil.rmtree(cache, ignore_errors=True)
                 if done - failed == most_passes:
                     break

@@ -50,6 +50,12 @@ def _runs_brief_kernels(case: Case, step: int) -> bool:
     return bool(case.script.brief_code) and not any(map(_builds, case.script.steps[step : step + 1]))
 
 
+def _runs_library_kernels(case: Case, step: int) -> bool:
+    """Once they are built, what is left to compile takes a fraction of a second."""
+    builds = [op.builds_quickly() for op in case.ops if op.builds]
+    return bool(builds) and all(builds) and not any(map(_builds, case.script.steps[step : step + 1]))
+
+
 class _Lost(Exception):
     """The worker has died, or must be killed; `hung` if for standing still `since` then."""
 
@@ -339,6 +345,8 @@ class Runner:
             compiling = (_COLD_COMPILE + script.brief_code / _SLOWEST_CHARACTERS) * min(
                 max(timeout / 10, 0.2), 1
             )
+        elif _runs_library_kernels(case, step):
+            compiling = min(compiling, max(timeout / 2, _COLD_COMPILE))
         if not self._may_compile and not any(map(_builds, script.steps[step : step + 1])):
             return min(timeout + compiling, _COLD_COMPILE) + script.work / _SLOWEST_BYTES
         return timeout + compiling + script.work / _SLOWEST_BYTES

@@ -38,8 +38,9 @@ class Steering:
         kind = type(op)
         if kind in self.suspects.kinds and self._enabled and self.suspects.covers(op, earlier):
             raise LeftOut("like a failure that awaits triage")
+        kinds = {kind, *map(type, earlier)}
         for finding, pattern in self._patterns.get(kind, ()):
-            if pattern.completed_by(op, earlier):
+            if pattern.completed_by(op, earlier, kinds):
                 if finding in self._avoided or not rechecks:
                     raise LeftOut("a known bug")
                 self._admitted[op].add(finding)

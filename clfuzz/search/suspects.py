@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
 from clfuzz.findings.signature import describe_op
-from clfuzz.ops.base import Op, fields_of
+from clfuzz.ops.base import Op
 from clfuzz.ops.devices import Setting
 from clfuzz.ops.launch import Launch
 from clfuzz.search.reporter import Clock
@@ -17,21 +18,27 @@ _FEWEST = 3  # suspects among which that share is divided
 _MOST_KINDS = 2  # that are left out for a failure which points at no operation
 
 
-def _circumstances(op: Op, earlier: Sequence[Op]) -> frozenset[str]:
-    """What sets an operation apart, and the objects that it uses."""
-    found = op.traits()
-    for field in fields_of(type(op)):
-        for name in field.codec.names(getattr(op, field.name)) if field.codec.refers else ():
-            if maker := next((other for other in earlier if name in other.defined()), None):
-                kind = () if maker.routine else (maker.keyword,)
-                found.update(f"its object: {word}" for word in (*kind, *maker.traits()))
-    return frozenset(found)
+@lru_cache(maxsize=1024)  # programs that go on from one beginning ask about the same objects
+def _words_for_objects(maker: Op) -> dict[str, frozenset[str]]:
+    if not (names := maker.defined()):
+        return {}
+    kind = () if maker.routine else (maker.keyword,)
+    return dict.fromkeys(names, frozenset((*kind, *maker.traits())))
+
+
+def _of_objects(op: Op, earlier: Sequence[Op]) -> set[str]:
+    found, wanted = set[str](), set(op.used())
+    for made in filter(None, map(_words_for_objects, earlier)):
+        for name in wanted & made.keys():
+            found |= made[name]
+    return found
 
 
 class _Suspect(Struct):
     kinds: frozenset[type[Op]]
     description: str  # a launch's names its kernel, so that one failing launch does not stop all
-    circumstances: frozenset[str]
+    traits: frozenset[str] = frozenset()  # that set the operation apart
+    of_objects: frozenset[str] = frozenset()  # and the objects that it uses
     until: float = 0
     shared: frozenset[type[Op]] = frozenset()  # by the programs of a failure that points at no operation
 
@@ -45,11 +52,12 @@ class Suspects:
         self.kinds: frozenset[type[Op]] = frozenset()
 
     def covers(self, op: Op, earlier: Sequence[Op]) -> bool:
-        alike = [
-            s for s in self._active if type(op) in s.kinds and s.description in ("", describe_op(earlier, op))
-        ]
-        circumstances = _circumstances(op, earlier) if alike else frozenset()
-        return any(suspect.circumstances <= circumstances for suspect in alike)
+        """The cheapest test comes first, since this is asked of most operations that are drawn."""
+        traits = op.traits()
+        alike = [s for s in self._active if type(op) in s.kinds and s.traits <= traits]
+        alike = [s for s in alike if not s.description or s.description == describe_op(earlier, op)]
+        of_objects = _of_objects(op, earlier) if any(suspect.of_objects for suspect in alike) else set()
+        return any(suspect.of_objects <= of_objects for suspect in alike)
 
     def note_run(self, ops: Sequence[Op]) -> None:
         self._programs_with.update(set(map(type, ops)))
@@ -57,14 +65,14 @@ class Suspects:
     def note(self, signature: str, ops: Sequence[Op], culprit: Op | None, cost: float) -> None:
         before = self._by_signature.get(signature)
         if culprit:
-            suspect = _Suspect(
-                frozenset({type(culprit)}), describe_op(ops, culprit), _circumstances(culprit, ops)
-            )
+            traits, of_objects = frozenset(culprit.traits()), frozenset(_of_objects(culprit, ops))
+            suspect = _Suspect(frozenset({type(culprit)}), describe_op(ops, culprit), traits, of_objects)
             if before and not before.shared:  # a hang's signature names no operation
                 suspect.kinds |= before.kinds
-                suspect.circumstances &= before.circumstances
+                suspect.traits &= before.traits
+                suspect.of_objects &= before.of_objects
                 suspect.description *= suspect.description == before.description
-            telling = bool(suspect.circumstances) or not culprit.routine
+            telling = bool(suspect.traits or suspect.of_objects) or not culprit.routine
         else:
             kinds = frozenset(
                 type(op) for op in ops if not (op.routine or op.plumbing or isinstance(op, Launch | Setting))
@@ -72,7 +80,7 @@ class Suspects:
             shared = (before and before.shared & kinds) or kinds
             # The rarer a kind, the less likely it is there by chance, and the less is lost without it.
             rarest = sorted(shared, key=lambda kind: (self._programs_with[kind], kind.keyword))[:_MOST_KINDS]
-            suspect = _Suspect(frozenset(rarest), "", frozenset(), shared=shared)
+            suspect = _Suspect(frozenset(rarest), "", shared=shared)
             telling = before is not None or len(shared) <= _MOST_KINDS
         if telling:
             suspect.until = self._clock() + max(cost, _LEAST_COST) * max(len(self._active), _FEWEST) / _SHARE

@@ -31,7 +31,7 @@ class BlockFinder:
     def own_blocks(self, specimen: Specimen) -> Set[int]:
         """None for a race, which runs other blocks each time, or where each try would compile or take long."""
         ops = tuple(body_of(specimen.ops)[0])
-        compiles = any(isinstance(op, Kernel) and (op.code or op.recipe or op.source) for op in ops)
+        compiles = any(isinstance(op, Kernel) and not op.builds_quickly() for op in ops)
         if specimen.is_race or compiles or len(ops) > _LONGEST or tracer.unavailable():
             return frozenset()
         if ops not in self._found:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from clfuzz.findings.likeness import Specimen
 from clfuzz.findings.record import Finding, Native
@@ -21,7 +22,7 @@ from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import Options, Target, TargetError
 from clfuzz.targets import discovery, probes
 from clfuzz.targets.probes import ProbedTarget
-from clfuzz.triage.work import Work
+from clfuzz.triage.work import Work, aside
 
 _RACE_RUNS = 10
 _VERIFY_SECONDS = 25
@@ -52,14 +53,18 @@ def verify_reproducer(store: Store, probed: ProbedTarget, finding: Finding) -> W
         source = reproducer(finding, form, limits, faithful=faithful, shift=len(form) > len(ops))
         is_slow = finding.kind == "hang" or Specimen(ops, finding.failure).is_never_freed
         runs = 1 if is_slow else _RACE_RUNS if body_of(form)[1] else 3
-        result = try_reproducer(
+        device = None if may_rename_device else probed.profile.device.name
+        attempt = partial(
+            try_reproducer,
             source,
             probed.target,
-            None if may_rename_device else probed.profile.device.name,
+            device,
             heap_check=finding.heap_check,
             runs=runs,
             most_passes=2,
         )
+        # Two programs at once on a GPU would leave open which of them harmed it.
+        result = (yield from aside(attempt)) if limits.is_cpu else attempt()
         native = Native(result.runs, result.failed, result.problem)
         spent += time.monotonic() - began
         if best is None or native.failed * max(best[0].runs, 1) > best[0].failed * max(native.runs, 1):

@@ -34,7 +34,7 @@ _MAX_ATTEMPTS = 3
 _LONGEST_LEAD = 30  # seconds, after which a task no longer holds its kin back
 _WARM = 0.4  # seconds that the present task is credited, as its worker has built its kernels
 _QUICK_SHRINK = 3  # seconds; until it is minimal, the search cannot steer round it, and its like keep coming
-_QUICK_CHECK = 2  # seconds; such a repro.c is built and run in less, and then a finding can be sent
+_QUICK_CHECK = -1  # its repro.c is tried aside, which holds nothing up, and then a finding can be sent
 _COMPARE_EVERY = 60  # seconds; starting the other drivers costs the most, so findings are gathered for it
 
 
@@ -114,9 +114,10 @@ class TriageQueue:
         self._take_in(ending)
         if not (task := self._most_pressing(stages)):
             return None
-        if task is not self._present:
+        if task is not self._present and task.stage is not Stage.VERIFYING:
             self._triage.runner.restart()
-        self._present, task.awaited, stage = task, None, task.stage
+            self._present = task
+        task.awaited, stage = None, task.stage
         self._turn_began = began = time.monotonic()
         try:
             while task.stage is stage and not task.awaited and time.monotonic() - began < _TURN:
@@ -135,8 +136,10 @@ class TriageQueue:
     def _most_pressing(self, stages: Sequence[Stage]) -> _Task | None:
         """A sighting waits for one of its kin that has begun, and that one goes on in its place."""
         leaders = {task.kin: task for task in self._tasks if task.kin and 0 < task.spent < task.lead}
-        options = []
+        options, is_verifying = [], any(task.stage is Stage.VERIFYING and task.spent for task in self._tasks)
         for task in self._tasks:
+            if task.stage is Stage.VERIFYING and is_verifying and not task.spent:
+                continue  # they run aside, one at a time
             chosen = task if task.spent else leaders.get(task.kin, task)
             if task.stage in stages and (not chosen.awaited or chosen.awaited.done()):
                 rank = task.stage + task.handicap + chosen.rank()

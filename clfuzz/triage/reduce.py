@@ -2,8 +2,6 @@
 
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
-from threading import Thread
 
 from msgspec import Struct, structs
 
@@ -16,7 +14,7 @@ from clfuzz.program.simulate import MIN_LEAK_ROUNDS, Case
 from clfuzz.runner.runner import Runner
 from clfuzz.triage import confirm
 from clfuzz.triage.trial import LARGE_FOOTPRINT, Trial
-from clfuzz.triage.work import Work
+from clfuzz.triage.work import Work, aside
 
 _RUNS, _RUNS_MEANWHILE = 5, 2
 _SAVE_AFTER = 2  # seconds; most bugs are minimal by then
@@ -31,29 +29,17 @@ class Reduced(Struct):
     promise: str = ""
 
 
-def _run_aside(like: Runner, case: Case) -> Future[Outcome]:
-    """A hang takes the whole timeout to confirm, and no processor. So that gets a runner of its own."""
-    future: Future[Outcome] = Future()
-
-    def run() -> None:
-        try:
-            with Runner(like.target, like.options) as runner:
-                runner.on_run = like.on_run
-                outcome = runner.run(case)
-        except BaseException as error:
-            future.set_exception(error)
-        else:
-            future.set_result(outcome)
-
-    Thread(target=run, daemon=True).start()  # an executor's thread would hold up the end of the process
-    return future
+def _run_apart(like: Runner, case: Case) -> Outcome:
+    with Runner(like.target, like.options) as runner:
+        runner.on_run = like.on_run
+        return runner.run(case)
 
 
 def _fails_patiently(trial: Trial, case: Case) -> Work[bool]:
+    """A hang takes the whole timeout to confirm, so that gets a runner of its own."""
     if trial.failure.kind != "hang":
         return trial.alone(case, patient=True)
-    yield (future := _run_aside(trial.runner, case))
-    return trial.shown_by(case, future.result())
+    return trial.shown_by(case, (yield from aside(lambda: _run_apart(trial.runner, case))))
 
 
 def measure(trial: Trial, ops: Sequence[Op], runs: int = _RUNS) -> Work[tuple[int, int]]:

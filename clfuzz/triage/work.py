@@ -4,11 +4,27 @@ import time
 from collections.abc import Callable, Generator
 from concurrent.futures import Future, wait
 from contextlib import closing
+from threading import Thread
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 # It yields a future to say that it has nothing to do until that is done. Its worker may be another afterwards.
 Work = Generator[Future[Any] | None, None, T]
+
+
+def aside(call: Callable[[], T]) -> Work[T]:
+    """Make a call that mostly waits for other processes in a thread, so that other work goes on meanwhile."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(call())
+        except BaseException as error:
+            future.set_exception(error)
+
+    Thread(target=run, daemon=True).start()  # an executor's thread would hold up the end of the process
+    yield future
+    return future.result()
 
 
 def see_through(work: Work[T]) -> T:
