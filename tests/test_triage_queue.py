@@ -72,6 +72,20 @@ def test_a_sighting_that_is_nearly_filed_is_not_put_aside_for_a_new_one(triage, 
     assert ([finding.kind for finding in triage.store.findings()], len(nearly)) == (["crash"], 1)
 
 
+def test_a_sighting_is_recognized_as_soon_as_its_bug_is_known(triage):
+    leave_waiting(triage, FILL)
+    case = simulate(ops_of(f"b = buffer size=64; read b; {FILL}"), triage.probed.limits)
+    again = sight(case, triage.runner.run(case), on_the_way=True)
+    again.signature += " by another path"
+    triage.pending.put(again)
+    queue, stages = TriageQueue(triage, frozenset(FAMILIES), fakes.Reporter()), []
+    while len(triage.pending):
+        stages.append(queue.take_turn([Stage.RECOGNIZING, Stage.SIGHTING, Stage.IMPROVING]))
+    queue.close()
+    (finding,) = triage.store.findings()
+    assert (stages[-1], sum(finding.home.sightings.values())) == (Stage.RECOGNIZING, 2)
+
+
 def test_list_shows_what_waits_and_triage_drains_it(triage, tmp_path, clfuzz, planted):
     leave_waiting(triage, FILL)
     leave_waiting(triage, SUB_BUFFER)

@@ -54,6 +54,8 @@ class Job:
         self._config, self._pipe = config, pipe
         traced = settings.coverage != "model" and tracer.unavailable() is None
         scratch = settings.folder.caches / f"{config.role}-{config.number}"
+        if config.is_first_job:
+            scratch = settings.folder.lent_cache(probed.target.key)
         self._runner = Runner(probed.target, probed.options, scratch=scratch, traced=traced)
         self._runner.on_tick = self._while_waiting
         self._journal = journal.keep(config, pipe, self._runner)

@@ -83,5 +83,9 @@ class Folder:
     def of_target(self, label: str) -> Path:
         return self.corpus / "targets" / slug(label)
 
+    def lent_cache(self, target_key: str) -> Path:
+        """That of a target's first job, from which triage borrows."""
+        return self.caches / f"job-{target_key}"
+
     def target_folders(self) -> list[Path]:
         return sorted(path for path in self.corpus.glob("targets/*") if path.is_dir())

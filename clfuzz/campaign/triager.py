@@ -14,13 +14,15 @@ from clfuzz.findings.record import Sighting
 from clfuzz.findings.store import Store
 from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import TargetError
+from clfuzz.triage.loan import Loan
 from clfuzz.triage.pipeline import DeviceTrouble, Triage
 from clfuzz.triage.queue import REPORTS, Stage, TriageQueue
 
 _REST_AFTER = 2  # seconds without work, after which the driver's memory is given back
 _TROUBLE_PAUSE = 5
 _MAX_KERNEL_CACHE = 128 * MIB
-_URGENT = (Stage.SIGHTING, Stage.IMPROVING)  # the search can steer only round what is minimal
+# The search can steer only round what is minimal.
+_URGENT = (Stage.RECOGNIZING, Stage.SIGHTING, Stage.IMPROVING)
 _CHORE_DUTY = 0.25  # of the time, for the other stages, while the search goes on
 
 
@@ -31,6 +33,9 @@ class Triager:
         self._runner = Runner(self._probed.target, self._probed.options, scratch=scratch)
         self._runner.on_tick = pipe.check
         self._triage = Triage(Store(Path(config.settings.out), pipe.notice), self._runner, self._probed)
+        if self._probed.limits.is_cpu:  # a GPU's cache has an index, so it cannot be copied in part
+            lender = config.settings.folder.lent_cache(self._probed.target.key)
+            self._triage.loan = Loan(self._runner, self._probed.limits, lender)
         if config.settings.cautious:
             be_cautious(pipe, self._triage)
         self._journal = journal.keep(config, pipe, self._runner)

@@ -84,13 +84,13 @@ class Runner:
         self.on_emptied_cache: Callable[[], None] = lambda: None
         self._temporary = ExitStack()
         # PoCL cannot build with a cache whose path is relative.
-        self._scratch = (
+        self.scratch = (
             scratch.absolute() if scratch else self._temporary.enter_context(files.scratch_folder())
         )
         self._log = HitLog.create() if traced else None
         self.breakpoints = Breakpoints(Path(target.library), self._log) if self._log else None
         log_fd = self._log.fd if self._log else None
-        self.workers = Workers(target, self._scratch, heap_check=options.heap_check, log_fd=log_fd, wrap=wrap)
+        self.workers = Workers(target, self.scratch, heap_check=options.heap_check, log_fd=log_fd, wrap=wrap)
         self.workers.on_tick = lambda: self.on_tick()
         self.workers.empty_cache()
         self._wrapped = bool(wrap)
@@ -364,7 +364,7 @@ class Runner:
 
     def require_room(self) -> None:
         """Raises OSError if the driver has no room for its kernel cache."""
-        existing = next(path for path in (self._scratch, *self._scratch.parents) if path.exists())
+        existing = next(path for path in (self.scratch, *self.scratch.parents) if path.exists())
         if shutil.disk_usage(existing).free < _LOW_DISK:
             raise OSError(errno.ENOSPC, "the disk of the kernel cache is full")
 

@@ -13,6 +13,7 @@ from clfuzz.program.repeat import body_of
 from clfuzz.program.simulate import Case, salvage
 from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import TargetError
+from clfuzz.triage.loan import copy_cache
 from clfuzz.triage.trial import LARGE_FOOTPRINT
 
 _TIMEOUT, _GRACE = 0.5, 0.04  # seconds
@@ -50,6 +51,8 @@ class BlockFinder:
             self._like.on_run,
             self._like.on_anomaly,
         )
+        if any(op.builds for op in ops) and self._limits.is_cpu:
+            copy_cache(self._like.scratch, runner.scratch)
         try:
             own = self._run(runner, whole, self._met)[0]
             for simpler in dict.fromkeys(map(tuple, neighbours(ops))):

@@ -1,16 +1,18 @@
 """From a failure that was seen once to a program that shows it dependably. What is cheap is tried first."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 
 from clfuzz.api.limits import MIB
 from clfuzz.findings.failure import Failure
 from clfuzz.findings.signature import culprit
+from clfuzz.generate import frames
 from clfuzz.minimize.numbers import largest_size, scaled_to
 from clfuzz.ops.base import Command, Op
 from clfuzz.ops.devices import Setting
 from clfuzz.ops.launch import Launch
+from clfuzz.ops.programs import Kernel
 from clfuzz.ops.repeat import Repeat
 from clfuzz.program.repeat import body_of, repeated
 from clfuzz.program.simulate import Case, salvage
@@ -97,8 +99,8 @@ def _in_loops(trial: Trial, bodies: Sequence[Sequence[Op]], seconds: float) -> F
     return None
 
 
-def _after_history(trial: Trial, bisection: Bisection, most: int, *, with_kernels: bool) -> Found:
-    if not (yield from within(_HISTORY_SECONDS, bisection.reach_back(most, with_kernels=with_kernels))):
+def _after_history(trial: Trial, bisection: Bisection, most: int, keeps: Callable[[Op], bool]) -> Found:
+    if not (yield from within(_HISTORY_SECONDS, bisection.reach_back(most, keeps))):
         return None
     yield from within(_BISECT_SECONDS, bisection.cut_down())
     whole = trial.case(bisection.found)
@@ -138,9 +140,15 @@ def confirm(trial: Trial, ops: Sequence[Op], earlier: Sequence[bytes]) -> Found:
         trial.tries = 8
         return list(case.ops)
     bisection = Bisection(trial, earlier, case)
-    return (
-        (yield from _after_history(trial, bisection, _RECENT, with_kernels=False))
-        or (yield from _in_loops(trial, bodies[::-1], LONG_LOOP))
-        or (yield from _after_history(trial, bisection, len(earlier), with_kernels=False))
-        or (yield from _after_history(trial, bisection, len(earlier), with_kernels=True))
-    )
+
+    def is_lent(op: Op) -> bool:
+        """Other kernels would make a history far slower to run."""
+        return trial.loan is not None and isinstance(op, Kernel) and op.builds_quickly()
+
+    found = yield from _after_history(trial, bisection, _RECENT, is_lent)
+    found = found or (yield from _in_loops(trial, bodies[::-1], LONG_LOOP))
+    if not found and len(earlier) > _RECENT:
+        found = yield from _after_history(trial, bisection, len(earlier), is_lent)
+    if not found and any(op.builds and not is_lent(op) for ops in map(frames.unpack, earlier) for op in ops):
+        found = yield from _after_history(trial, bisection, len(earlier), lambda op: True)
+    return found

@@ -7,6 +7,7 @@ from functools import lru_cache
 from clfuzz.findings.record import Finding, Sighting
 from clfuzz.findings.signature import coarse, identity, site
 from clfuzz.kernels.ir.needs import RANDOM_KERNEL
+from clfuzz.ops.base import Op
 from clfuzz.program import text
 from clfuzz.triage.sighting import slow_sort
 
@@ -26,11 +27,17 @@ def line_of(sighting: Sighting) -> str:
     return slow_sort(sighting) or kin_of(sighting.signature).partition("launch/")[0]
 
 
+@lru_cache(maxsize=256)
+def operations_of(program: str) -> Sequence[Op]:
+    """None if it cannot be read, which its triage will report."""
+    with suppress(text.ProgramError):
+        return text.parse(program).ops
+    return ()
+
+
 @lru_cache(maxsize=1024)
 def _traits(program: str) -> frozenset[str]:
-    with suppress(text.ProgramError):
-        return coarse(identity(text.parse(program).ops))[1]
-    return frozenset()
+    return coarse(identity(operations_of(program)))[1]
 
 
 def _likeness(sighting: Sighting, findings: Sequence[Finding]) -> float:

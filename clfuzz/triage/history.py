@@ -1,7 +1,7 @@
 """The programs that a worker ran before it failed, and cutting them down to those that matter."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import msgspec
 
@@ -59,15 +59,15 @@ class Bisection:
         """The best so far, as one program."""
         return self._looped or join([case.ops for case in self._cases])
 
-    def reach_back(self, most: int, *, with_kernels: bool) -> Work[bool]:
-        """Try ever more of the last programs, up to `most`. Leaving out their kernels makes that far quicker."""
+    def reach_back(self, most: int, keeps: Callable[[Op], bool]) -> Work[bool]:
+        """Try ever more of the last programs, up to `most`, with those of their builds that it `keeps`."""
         cases, length = [self._last], 0
         while length < min(len(self._history), most):
             older = self._history[-min(max(length * 8, 8), most) : len(self._history) - length]
             length += len(older)
             made = []
             for count, ops in enumerate(map(frames.unpack, older), 1):
-                case = salvage([op for op in ops if with_kernels or not op.builds], self._trial.limits)
+                case = salvage([op for op in ops if not op.builds or keeps(op)], self._trial.limits)
                 made += [case] if case and case.ops else []
                 if not count % _MODELLED_AT_ONCE:
                     yield None

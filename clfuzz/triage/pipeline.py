@@ -23,6 +23,8 @@ from clfuzz.triage import causes, filing, history
 from clfuzz.triage.blocks import BlockFinder
 from clfuzz.triage.confirm import confirm
 from clfuzz.triage.filing import Filed
+from clfuzz.triage.guesses import operations_of
+from clfuzz.triage.loan import Loan
 from clfuzz.triage.reduce import Reduced, Reduction
 from clfuzz.triage.sighting import sight
 from clfuzz.triage.trial import Trial
@@ -43,6 +45,7 @@ class Triage:
         self.pending = store.pending(probed.target.label)
         self.known = causes.Known(store, probed.target.label)
         self.blocks = BlockFinder(runner, probed.limits)
+        self.loan: Loan | None = None
         self.keeps_program = False  # nothing can tell whether a smaller one's `expect` lines would be right
         self.on_filed: Callable[[Filed], None] = lambda filed: None
         self.on_settled: Callable[[Filed], None] = lambda filed: (
@@ -72,6 +75,8 @@ class Triage:
             return not slides and not self.keeps_program
 
         trial.accepts = accepts
+        if self.loan and any(op.builds_quickly() for op in ops) and self.loan.renew():
+            trial.loan = self.loan
         return trial
 
     def _queue_other(self, case: Case, outcome: Outcome, seen_at_s: float) -> bool:
@@ -104,6 +109,21 @@ class Triage:
         trial = self._trial(case.ops, sighting)
         work = self._as_new(trial, case, sighting, earlier, seconds)
         return (yield from unless(self._recognizer(trial, case, sighting, self.known.causes()), work))
+
+    def suspected(self, sighting: Sighting) -> list[causes.Cause]:
+        """The minimized findings that are likely to explain it. Nothing is run."""
+        alike = [
+            each for each in self.known.causes() if each.is_minimized and each.looks_like(sighting.failure)
+        ]
+        return [cause for cause in alike if cause.is_in(operations_of(sighting.program))]
+
+    def recognize(self, sighting: Sighting) -> bool:
+        """Count it if known findings explain all of it, which takes a run or two."""
+        case = simulate(text.parse(sighting.program).ops, self.probed.limits)
+        blamed, rest = self._explain(case, sighting, ())
+        if rest is None:
+            self._count(blamed, sighting)
+        return rest is None
 
     def _recognizer(
         self, trial: Trial, case: Case, sighting: Sighting, tried: Sequence[causes.Cause]
@@ -141,6 +161,8 @@ class Triage:
     def _as_new(
         self, trial: Trial, case: Case, sighting: Sighting, earlier: Sequence[bytes], seconds: float
     ) -> Work[Filed | None]:
+        if earlier and self.loan and not trial.loan and self.loan.renew():
+            trial.loan = self.loan  # for the programs before it
         start = yield from confirm(trial, case.ops, earlier)
         if start and (filed := self._put_down_to_race(trial, start, sighting)):
             return filed
@@ -161,16 +183,23 @@ class Triage:
         self, case: Case, sighting: Sighting, earlier: Sequence[bytes]
     ) -> tuple[Filed | None, causes.Failing | None]:
         """A sighting may have waited since before its bug was known. Returns what is left of it too."""
+        blamed, rest = self._explain(case, sighting, earlier)
+        return self._count(blamed, sighting), rest
+
+    def _explain(
+        self, case: Case, sighting: Sighting, earlier: Sequence[bytes]
+    ) -> tuple[list[causes.Cause], causes.Failing | None]:
         seen, run = (
             Outcome(sighting.failure, stderr=sighting.stderr),
             self._trial(case.ops, sighting).run_alone,
         )
-        known = self.known.causes()
-        blamed, rest = causes.explain(case, seen, known, self.probed.limits, run, earlier)
+        return causes.explain(case, seen, self.known.causes(), self.probed.limits, run, earlier)
+
+    def _count(self, blamed: Sequence[causes.Cause], sighting: Sighting) -> Filed | None:
         filed = None
         for cause in blamed:
             self.on_filed(filed := filing.add_sighting(self.store, self.probed, cause.id, sighting))
-        return filed, rest
+        return filed
 
     def _put_down_to_race(self, trial: Trial, ops: Sequence[Op], sighting: Sighting) -> Filed | None:
         """A race is the dearest thing to minimize, and one that ends somewhere new is seldom new itself."""

@@ -4,6 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from enum import IntEnum
 from functools import partial
 from typing import Any, Protocol
@@ -19,9 +20,11 @@ from clfuzz.ops.programs import Kernel
 from clfuzz.program import text
 from clfuzz.runner.target import TargetError
 from clfuzz.triage import history, polish
+from clfuzz.triage.causes import Cause
 from clfuzz.triage.filing import Filed
 from clfuzz.triage.guesses import handicap, kin_of, line_of
 from clfuzz.triage.pipeline import DeviceTrouble, Triage
+from clfuzz.triage.sighting import slow_sort
 from clfuzz.triage.trial import LARGE_FOOTPRINT
 from clfuzz.triage.work import Work
 
@@ -41,6 +44,7 @@ _COMPARE_EVERY = 60  # seconds; starting the other drivers costs the most, so fi
 class Stage(IntEnum):
     """The value is the seconds that a task of this stage counts as having had already."""
 
+    RECOGNIZING = -2  # a sighting that has waited since before its likely finding was known
     SIGHTING = 0
     STUBBORN = 1  # a sighting that its first turns have not settled: a race, or one that needs a history
     LOOKING_BEHIND = 6  # for a second bug in a program whose first is saved
@@ -97,6 +101,7 @@ class TriageQueue:
         self._tasks: list[_Task] = []
         self._begun: set[tuple[Stage, str]] = set()  # work on a finding is not taken up twice
         self._lost = defaultdict[str, float](float)  # seconds, so that trouble with one task stops no other
+        self._known: Sequence[Cause] = ()  # with which the waiting sightings have been compared
         self._present: _Task | None = None
         self._compared_at = self._turn_began = time.monotonic()
         triage.on_filed, triage.on_settled = self._announce, self._settle
@@ -243,6 +248,7 @@ class TriageQueue:
                 task.handicap = handicap(task.sighting, known_kin, findings) + self._lost[task.subject]
                 if task.handicap > _CHEAP or first_of_kin.setdefault(task.kin, task) is not task:
                     triage.pending.mark_as_patient(task.sighting)
+        self._look_for_known()
         store, probed, unasked = triage.store, triage.probed, []
         for finding in filter(self._may_run, triage.known.findings()):
             may_improve = not finding.minimized and finding.heap_check == probed.options.heap_check
@@ -268,6 +274,26 @@ class TriageQueue:
                 polish.compare_drivers, store, probed.target, probed.options, unasked, triage.runner.on_tick
             )
             self._begin(Stage.COMPARING, " ".join(map(_version, unasked)), work_on)
+
+    def _look_for_known(self) -> None:
+        """Those that look familiar go last, though most of them would take only a moment."""
+        if (known := self._triage.known.causes()) is self._known:
+            return
+        self._known = known
+        for task in list(self._tasks):
+            if (sighting := task.sighting) and not task.spent and not slow_sort(sighting):
+                versions = [cause.version for cause in self._triage.suspected(sighting)]
+                if versions:
+                    work = partial(self._recognize, task, sighting)
+                    self._begin(Stage.RECOGNIZING, f"{sighting.key} as {versions}", work)
+
+    def _recognize(self, waiting: _Task, sighting: Sighting) -> Work[None]:
+        yield None
+        # An error here will come again in its own turn, which counts the attempts.
+        with suppress(Exception):
+            if waiting in self._tasks and not waiting.spent and self._triage.recognize(sighting):
+                self._tasks.remove(waiting)
+                self._triage.pending.remove(sighting)
 
     def _begin(self, stage: Stage, subject: str, work: Callable[[], Work[Any]], handicap: float = 0) -> bool:
         if is_new := (stage, subject) not in self._begun:

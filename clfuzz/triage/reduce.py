@@ -47,6 +47,14 @@ def measure(trial: Trial, ops: Sequence[Op], runs: int = _RUNS) -> Work[tuple[in
     case = trial.case(ops)
     if case is None:
         return 0, 0
+    with trial.as_reproduced():
+        runs, hits = yield from _count_failures(trial, case, runs)
+    if hits < runs:  # it may have owed something to the kernel's neighbours
+        trial.loan = None
+    return runs, hits
+
+
+def _count_failures(trial: Trial, case: Case, runs: int) -> Work[tuple[int, int]]:
     runs, hits = runs - 1, 0
     for _ in range(runs):
         hits += trial.again(case)

@@ -10,6 +10,7 @@ from clfuzz.model.errors import Rejected
 from clfuzz.ops.base import Op
 from clfuzz.program.simulate import Case, simulate
 from clfuzz.runner.runner import Runner
+from clfuzz.triage.loan import Loan
 
 # Seconds. While minimizing, a guess is enough: the result is confirmed with the full timeout.
 _HANG_GUESS, _CALLBACK_GUESS, _SHORT_TIMEOUT = 0.25, 0.04, 2.0
@@ -44,6 +45,7 @@ class Trial:
         self.is_wild = False  # one program crashes in one place after another
         self.endings = [failure]  # one for each place
         self._batch: tuple[list[str], str] | None = None
+        self.loan: Loan | None = None
 
     @contextmanager
     def building_together(self, sources: list[str], options: str) -> Iterator[None]:
@@ -53,6 +55,15 @@ class Trial:
             yield
         finally:
             self._batch = None
+
+    @contextmanager
+    def as_reproduced(self) -> Iterator[None]:
+        """With each kernel built by itself, as a reproducer has it. Runs must be in fresh workers."""
+        loan, self.loan = self.loan, None
+        try:
+            yield
+        finally:
+            self.loan = loan
 
     def case(self, ops: Sequence[Op]) -> Case | None:
         try:
@@ -89,13 +100,21 @@ class Trial:
     def _run_once(self, cases: Sequence[Case], *, patient: bool) -> list[Outcome]:
         guess = _HANG_GUESS if self.failure.kind == "hang" else _SHORT_TIMEOUT
         self.runner.on_tick()
-        with self.runner.building_together(*self._batch) if self._batch else nullcontext():
+        builds = [op.builds_quickly() for case in cases for op in case.ops if op.builds]
+        loan = self.loan if any(builds) else None
+        with (
+            self.runner.building_together(*self._batch) if self._batch else nullcontext(),
+            loan.in_use() if loan else nullcontext(),
+        ):
             if patient:
                 self.runner.submit(cases)
             else:
                 self.runner.submit(cases, min(guess, self.runner.options.timeout), _CALLBACK_GUESS)
         # Starting a worker and building its kernels again is most of what minimizing costs.
-        return self.runner.collect(keep_worker=len(cases) == 1 and not self.fresh)
+        outcomes = self.runner.collect(keep_worker=len(cases) == 1 and not self.fresh)
+        if loan and all(builds):
+            loan.note(outcomes)
+        return outcomes
 
     def once(self, case: Case, *, loose: bool = False) -> bool:
         """One run, in whatever worker there is."""
