@@ -11,6 +11,7 @@ from clfuzz.campaign.settings import Folder
 from clfuzz.commands.merge import merge_folders
 from clfuzz.findings import faces
 from clfuzz.findings.likeness import Specimen
+from clfuzz.findings.pattern import Pattern, for_any_event
 from clfuzz.findings.store import Store
 from clfuzz.minimize import minimize
 from clfuzz.minimize.order import complexity
@@ -59,6 +60,22 @@ def test_a_call_s_newer_form_is_minimized_to_the_plain_one_and_is_known(triage, 
     assert finding.failure.function == "clCreateImage" and "modern" not in str(triage.store.program(finding))
     assert finding.state == "new" and finding.known_as.id == "wrong-error-image-be4f1c"
     assert "(known as wrong-error-image-be4f1c)" in clfuzz("list", "--out", tmp_path).stdout
+
+
+def test_a_bug_seen_with_two_kinds_of_event_is_expected_with_any(triage):
+    written = "a = buffer size=4; write a event=e; barrier legacy=yes wait=e"
+    read = ops_of("i = image size=1 data=1; read_image i event=e; barrier legacy=yes wait=e")
+    finding_for(triage, written)
+    assert not triage.known.causes()[0].is_in(read)
+    finding_for(triage, "u = user_event; complete u; barrier legacy=yes wait=u")
+    (cause,) = triage.known.causes()
+    assert cause.is_in(read) and not cause.is_in(ops_of("marker event=e; barrier wait=e"))
+
+
+def test_an_event_s_source_that_shares_memory_with_the_rest_stays_in_the_pattern():
+    waits = "a = buffer size=4; b = buffer size=4; {} event=e; copy a b wait=e".format
+    known = [Pattern(ops_of(waits("write a")))]
+    assert for_any_event(ops_of(waits("fill a pattern=0x01")), known) is None
 
 
 def test_what_only_carries_the_bytes_makes_no_second_finding(triage):

@@ -9,9 +9,10 @@ from contextlib import suppress
 from typing import Any
 
 from clfuzz.api.limits import MIB
+from clfuzz.api.steps import QUEUE
 from clfuzz.findings.signature import identity
 from clfuzz.ops.arguments import SetArgs
-from clfuzz.ops.base import AnyOp, Field, Op, fields_of
+from clfuzz.ops.base import AnyOp, Command, Field, Op, fields_of
 from clfuzz.ops.buffers import Buffer
 from clfuzz.ops.builds import Program
 from clfuzz.ops.launch import Launch
@@ -47,6 +48,26 @@ def essence(ops: Sequence[Op], *, any_kernel: bool) -> list[Op]:
 
 def pattern_text(ops: Sequence[Op]) -> str:
     return text.show(essence(ops, any_kernel=not identity(ops).kernels))
+
+
+def _without_source_of_event(ops: Sequence[Op]) -> tuple[type[Op], list[Op]] | None:
+    """The kind of the one operation that is there only for its event, and all that has nothing to do with it."""
+    awaited = {name for op in ops if isinstance(op, Command) for name in op.wait}
+    sources = [op for op in ops if awaited.intersection(op.defined())]
+    if len(sources) != 1:
+        return None
+    own = {*sources[0].used()} - {QUEUE}
+    rest = [op for op in ops if op is not sources[0] and own.isdisjoint(op.defined())]
+    return None if any(own.intersection(op.used()) for op in rest) else (type(sources[0]), rest)
+
+
+def for_any_event(ops: Sequence[Op], known: Sequence["Pattern"]) -> list[Op] | None:
+    """A bug that has shown with the events of two kinds of operation is taken to need neither."""
+    if mine := _without_source_of_event(essence(ops, any_kernel=False)):
+        for kind, rest in filter(None, (_without_source_of_event(each.templates) for each in known)):
+            if kind is not mine[0] and Pattern(rest).matches(mine[1]) and Pattern(mine[1]).matches(rest):
+                return rest
+    return None
 
 
 def read_patterns(sources: Sequence[str], largest: int | None = None) -> "list[Pattern]":

@@ -14,7 +14,7 @@ from clfuzz.findings.catalogue import known_as
 from clfuzz.findings.failure import Failure
 from clfuzz.findings.grouping import OwnBlocks, may_share_code, no_blocks, same_bug, specimen_of
 from clfuzz.findings.likeness import Specimen
-from clfuzz.findings.pattern import pattern_text, read_patterns
+from clfuzz.findings.pattern import for_any_event, pattern_text, read_patterns
 from clfuzz.findings.promises import plainest_call
 from clfuzz.findings.record import Face, Finding, Seen, Sighting, now
 from clfuzz.findings.signature import identity, make_id, signature, site
@@ -122,7 +122,8 @@ def _add_face(finding: Finding, probed: ProbedTarget, reduced: Reduced, failure:
     face = Face(title=finding.title if is_own else named, program=text.show(result.ops), failure=failure)
     largest = finding.size_range[1] if finding.size_range else None
     call = [plainest_call(reduced.promise, result.ops)] if reduced.promise else None
-    for ops in filter(None, (call, result.ops, result.as_seen)):
+    wider = for_any_event(result.ops, read_patterns(known)) if result.finished else None
+    for ops in filter(None, (call, wider, result.ops, result.as_seen)):
         if not any(pattern.matches(ops) for pattern in read_patterns([*known, *face.patterns], largest)):
             face.patterns = [*face.patterns, pattern_text(ops)]
     faces.add_face(finding, face)
