@@ -40,7 +40,9 @@ def quick_sources(drafts: Drafts, parents: Parents | None, *, aimed: bool = Fals
     """Without `parents`, the search is blind. An `aimed` one tries programs cut down, so it takes no settings."""
     sources: list[Source] = [Fresh(drafts), Middling(drafts), Scenes(drafts)]
     if parents is None:
-        sources[0].share += Mutants.share + Walks.share + LastOperations.share
+        growth = 1 + (Mutants.share + Walks.share + LastOperations.share) / sum(s.share for s in sources)
+        for source in sources:
+            source.share *= growth
     else:
         sources += (Mutants(drafts, parents), Walks(drafts, parents), LastOperations(drafts, parents))
     if drafts.families & _LIBRARY_FAMILIES:
