@@ -16,6 +16,7 @@ from clfuzz.api.steps import CONTEXT, Alias, Call, Together, runs_natively
 from clfuzz.choices import Choices, SeededChoices
 from clfuzz.generate import frames, mutation
 from clfuzz.generate.builder import Builder, Policy
+from clfuzz.generate.stretch import stretched
 from clfuzz.generate.variations import Variations
 from clfuzz.minimize import minimize, minimizing
 from clfuzz.minimize.numbers import largest_size
@@ -165,6 +166,20 @@ def test_variations_are_valid_from_scratch(limits, choices):
     if parent:
         Variations(child, parent[: choices.between(1, len(parent))], donors).build()
     assert_valid(child.close(), limits)
+
+
+def test_a_stretched_program_has_the_same_operations_on_larger_objects():
+    lines = (
+        "a = buffer size=512 data=1; s = sub_buffer a origin=128 size=256; fill s pattern=0x0102 offset=2 size=8;"
+        "read_rect a region=3,2,2 origin=1 row_pitch=8"
+    )
+    ops, sizes = text.parse(f"clfuzz 1;{lines}".replace(";", "\n")).ops, set()
+    for seed in range(40):
+        whole, part, fill, rect = simulate(stretched(ops, SeededChoices(seed)), PLAIN).ops
+        assert whole.size == part.size * 2 == fill.size * 64 == rect.row_pitch * 64
+        assert rect.region[1:] == (2, 2)
+        sizes.add(whole.size.bit_length())
+    assert sizes == set(range(15, 23))
 
 
 @pytest.mark.parametrize("last", ["fill s pattern=0x01 offset=8 size=8", "m = map s size=16; unmap m"])

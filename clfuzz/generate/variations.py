@@ -13,7 +13,7 @@ from clfuzz.model.errors import Rejected
 from clfuzz.ops.base import Command, Op, fields_of
 from clfuzz.ops.ordering import Marker, Queue, UserEvent
 
-_TRIES = 12
+_TRIES = 24
 _GRAFTS = 5  # that are tried, since most do not fit the objects at hand
 
 
@@ -84,12 +84,12 @@ class Variations:
         return op.renamed(self._names)
 
     def _change_circumstances(self) -> None:
-        builder, style = self._builder, self._choices.below(7)
+        builder, style = self._builder, self._choices.below(9)
         if style < 3:
             builder.draw_evenly(builder.families)
-        elif style == 3:
+        elif style < 6:
             scenes.add_launch(builder)
-        elif style < 6 or "ordering" not in builder.families:
+        elif style < 8 or "ordering" not in builder.families:
             scenes.add_circumstance(builder)
         else:
             builder.draw(self._choices.pick((Marker.draw, Marker.draw, Queue.draw, UserEvent.draw)))

@@ -20,7 +20,7 @@ class Parent(Struct):
 
 
 class Parents:
-    """Each gets turns in proportion to its worth, so a new one has all the turns until it has caught up."""
+    """Each gets turns in proportion to its worth, so a rare one has several before a common one has any."""
 
     def __init__(self) -> None:
         self._all: list[Parent] = []
@@ -38,9 +38,9 @@ class Parents:
         self._all.append(parent)
         for op in (*parent.ops[-1:], *(op for op in parent.ops if op.makes)):
             self.operations[type(op)].append(op)
-        heapq.heappush(self._queue, (0, next(self._order), parent))
+        heapq.heappush(self._queue, (1 / parent.worth, next(self._order), parent))
         if parent.aimed and parent.ops:
-            heapq.heappush(self._aimed, (0, next(self._order), copy(parent)))
+            heapq.heappush(self._aimed, (1 / parent.worth, next(self._order), copy(parent)))
 
     @property
     def has_aimed(self) -> bool:
@@ -55,7 +55,7 @@ class Parents:
     def _next_of(self, queue: list[tuple[float, int, Parent]]) -> Parent:
         parent = queue[0][2]
         parent.turns += 1
-        heapq.heapreplace(queue, (parent.turns / parent.worth, next(self._order), parent))
+        heapq.heapreplace(queue, ((parent.turns + 1) / parent.worth, next(self._order), parent))
         return parent
 
     def discount(self, factor: float) -> None:

@@ -6,6 +6,7 @@ from clfuzz.findings.failure import Outcome
 from clfuzz.generate import mutation
 from clfuzz.generate.builder import Builder
 from clfuzz.generate.scenes import EVERYDAY
+from clfuzz.generate.stretch import stretched
 from clfuzz.generate.variations import Variations
 from clfuzz.ops.base import Op
 from clfuzz.search.drafts import Drafts, finish
@@ -13,6 +14,7 @@ from clfuzz.search.parents import Parent, Parents
 from clfuzz.search.source import SMALL, Plan, Source
 
 _SIBLINGS = 6  # mutants that go on from one saved state of the model
+_STRETCHED = 8  # of so many variations, one has larger objects
 _ENDINGS = 4  # of a walk, at each of its steps
 
 
@@ -73,7 +75,7 @@ class Mutants(_FromParents):
 class LastOperations(Source):
     """Variations on the operations that reached the rarest blocks."""
 
-    name, activity, share = "variations", SMALL, 0.4
+    name, activity, share = "variations", SMALL, 0.95
 
     def __init__(self, drafts: Drafts, parents: Parents) -> None:
         self._drafts, self._parents = drafts, parents
@@ -85,14 +87,15 @@ class LastOperations(Source):
         parent = self._parents.take_aimed_turn()
         builder = self._drafts.quick(parent.ops)
         builder.families |= self._drafts.families & {"ordering", *EVERYDAY}
-        Variations(builder, parent.ops, self._parents.operations).build()
+        ops = stretched(parent.ops, builder.choices) if builder.choices.one_in(_STRETCHED) else parent.ops
+        Variations(builder, ops, self._parents.operations).build()
         return finish(builder)
 
 
 class Walks(_FromParents):
     """Long programs, in which objects have a long history. A cross of two parents grows a step at a time."""
 
-    name, share = "walks", 0.45
+    name, share = "walks", 0.3
 
     def _take_turn(self) -> Iterator[Plan]:
         drafts = self._drafts
