@@ -247,3 +247,22 @@ def test_an_object_that_stays_is_one_bug_whichever_callback_shows_it():
     assert is_same(on_image, never_called("image"), image("x"), never_called("context"))
     mapped = "x = context; a = buffer size=4; m = map a; on_destroy x"
     assert not is_same(on_image, never_called("image"), mapped, never_called("context"))
+
+
+@pytest.mark.parametrize(
+    ("once", "is_one"),
+    [
+        ("m = map a; unmap m; n = map a blocking=no", True),
+        ("m = map a; unmap m; fill a pattern=0x01", False),
+        ("n = map a blocking=no", False),
+    ],
+)
+def test_a_leak_and_a_missing_callback_are_one_bug_if_they_make_the_same_calls(once, is_one):
+    missing = Difference("state", "the calls of the callback on the buffer a", 0, 1, 0, 0, 1, 0, "01", "00")
+    watched = (
+        f"a = buffer size=2; on_destroy a; {once}",
+        Failure(kind="wrong-state", operation=5, difference=missing),
+    )
+    loop = "repeat 200 leaks=yes; a = buffer size=2; m = map a; unmap m; n = map a; end"
+    leaking = loop, Failure(kind="leak", operation=0)
+    assert is_same(*watched, *leaking) == is_same(*leaking, *watched) == is_one

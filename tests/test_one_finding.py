@@ -13,14 +13,16 @@ from clfuzz.findings import faces
 from clfuzz.findings.likeness import Specimen
 from clfuzz.findings.pattern import Pattern, for_any_event
 from clfuzz.findings.store import Store
-from clfuzz.minimize import minimize
+from clfuzz.minimize import Minimized, minimize
 from clfuzz.minimize.order import complexity
 from clfuzz.program import text
 from clfuzz.program.simulate import simulate
 from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import Options
 from clfuzz.targets import discovery, probes
+from clfuzz.triage import filing
 from clfuzz.triage.pipeline import Triage
+from clfuzz.triage.reduce import Reduced
 from clfuzz.triage.sighting import sight
 from clfuzz.triage.work import see_through
 
@@ -105,6 +107,18 @@ def test_a_finding_that_was_saved_early_joins_the_one_that_explains_it(triage):
         patch.setattr(triage.runner, "on_run", runs.append)
         assert see_through(triage.minimize_again(early, case.ops, 60, may_join=True)).id == kept.id
     assert [finding.id for finding in triage.store.findings()] == [kept.id] and len(runs) == 2
+
+
+def test_a_finding_that_a_later_sighting_makes_smaller_is_compared_with_the_others_again(triage):
+    kept = finding_for(triage, OVERLAP)
+    earlier = {kept.driver: structs.replace(kept.home, first_seen_s=-1)}
+    twin = structs.replace(kept, id="twin", operations=3, drivers=earlier)
+    triage.store.create(twin, {"program.clp": text.show(ops_of(f"{OVERLAP}; migrate a"))})
+    case, outcome = seen(triage, OVERLAP)
+    reduced = Reduced(Minimized(list(case.ops), finished=True), 5, 5)
+    filed = filing.file(triage.store, triage.probed, sight(case, outcome), reduced, outcome.failure, {})
+    assert (filed.finding.id, filed.former_id, filed.finding.home.count) == (kept.id, "twin", 3)
+    assert [finding.id for finding in triage.store.findings()] == [kept.id]
 
 
 def test_two_forms_of_a_bug_have_the_same_blocks_and_another_bug_has_others(triage):

@@ -267,6 +267,18 @@ def _stuck_alike(known: Specimen, new: Specimen) -> bool:
     return bool(ours and ours == theirs and known.needs.setting & new.needs.setting)
 
 
+def _stay_alike(known: Specimen, new: Specimen) -> bool:
+    """Memory and callbacks are just ways to see one object stay. A single round may need more than a loop."""
+    if site(known.failure) == site(new.failure):
+        return False
+    loop, once = (new, known) if new.failure.kind == "leak" else (known, new)
+    calls, others = (set(identity(each.ops).keywords) - {OnDestroy.keyword} for each in (loop, once))
+    needs_more = (
+        loop.failure.kind == "leak" and len(loop.needs.core) >= _RARE and loop.needs.core <= once.needs.core
+    )
+    return (calls == others and needs_more) or _by_core(known, new) >= Likeness.LIKELY
+
+
 def _own_sources(ops: Sequence[Op]) -> set[tuple[str, ...]]:
     return {tuple(op.source.split()) for op in ops if isinstance(op, Kernel) and op.source}
 
@@ -285,8 +297,8 @@ def likeness(known: Specimen, new: Specimen) -> Likeness:
     if _same_damage(known, new) or _same_setting(known, new):
         return Likeness.SURE
     is_kept = known.is_never_freed and new.is_never_freed
-    if is_kept and site(known.failure) != site(new.failure) and _by_core(known, new) >= Likeness.LIKELY:
-        return Likeness.SURE  # memory and callbacks are just ways to see one object stay
+    if is_kept and _stay_alike(known, new):
+        return Likeness.SURE
     if known.starts_early or new.starts_early:
         return _by_wait_list(known, new) if known.starts_early else _by_wait_list(new, known)
     if known.failure.kind != kind:

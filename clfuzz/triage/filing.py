@@ -34,6 +34,7 @@ _FOLDERS = re.compile(r"(?<![\w.:/-])/(?:[\w.+@~-]+/)+")
 class Filed(Struct, frozen=True):
     finding: Finding
     news: str  # "new", "regression", or empty for one more sighting
+    former_id: str = ""  # of a finding that has become part of this one
 
 
 def scrub(said: str) -> str:
@@ -195,7 +196,10 @@ def file(
             if count_sighting(seen, origin, probed.target.build, sighting.count):
                 news = "regression"
             faces.note_aliases(seen, [sighting.signature, signature(ops, failure)], [site(failure)])
-            if label == finding.driver and failure.kind == finding.kind and _is_better(reduced, finding):
+            replaces = (
+                label == finding.driver and failure.kind == finding.kind and _is_better(reduced, finding)
+            )
+            if replaces:
                 _replace_program(store, finding, probed, reduced, failure)
                 store.write(finding, {**first_files(finding, ops, probed), **extras})
             elif reduced.reproduced and (reduced.result.finished or not finding.minimized):
@@ -206,7 +210,19 @@ def file(
         for other in alike if reduced.reproduced else ():
             if other.id != finding.id and faces.may_be_joined(other):
                 finding = faces.join(store, other, finding.id)
+    if replaces and not news and (kept := _join_twin(store, probed, finding, own_blocks)).id != finding.id:
+        return Filed(kept, "", former_id=finding.id)
     return Filed(finding, news)
+
+
+def _join_twin(store: Store, probed: ProbedTarget, finding: Finding, own_blocks: OwnBlocks) -> Finding:
+    """A finding's new program may show that it has another's bug. Returns the finding that remains."""
+    if finding.minimized and faces.may_be_joined(finding):
+        specimen = specimen_of(finding, store.program(finding).ops)
+        twin = _twin(store, probed, specimen, own_blocks, but=finding.id)
+        if twin and twin.minimized and twin.state != "fixed":
+            _write_report(store, probed, finding := faces.join(store, finding, twin.id))
+    return finding
 
 
 def _write_report(store: Store, probed: ProbedTarget, finding: Finding) -> None:
@@ -251,11 +267,7 @@ def improve(
         if finding.home.state == "unreproduced":
             finding.home.state = "new"
         store.write(finding, {**first_files(finding, ops, probed), "stderr.txt": scrub(trial.stderr)})
-    if own_blocks and finding.minimized and faces.may_be_joined(finding):
-        twin = _twin(store, probed, specimen_of(finding, ops), own_blocks, but=finding.id)
-        if twin and twin.minimized and twin.state != "fixed":
-            _write_report(store, probed, finding := faces.join(store, finding, twin.id))
-    return finding
+    return _join_twin(store, probed, finding, own_blocks) if own_blocks else finding
 
 
 def _create(

@@ -235,6 +235,8 @@ class Triage:
                 self.store, self.probed, sighting, reduced, trial.failure, extras, self.blocks.own_blocks
             )
             trial.saved_as = filed.finding.id
+            if filed.former_id:
+                self.on_joined(filed.former_id, filed.finding)
             self.on_filed(filed)
             if filed.news or reduced.result.finished:
                 self.on_settled(filed)
