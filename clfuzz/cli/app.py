@@ -18,6 +18,7 @@ from clfuzz.program import text
 from clfuzz.runner.runner import list_devices
 from clfuzz.runner.target import Target, TargetError
 from clfuzz.targets import discovery
+from clfuzz.triage.caution import DeviceFault
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, no_args_is_help=True)
 
@@ -116,7 +117,7 @@ def run(trouble: int) -> int:
         code, message = ending.code, ending.message
     except (text.ProgramError, NoSuchFinding, discovery.BadTarget, BadPatch, BadFocus) as error:
         code, message = 2, str(error)
-    except (CampaignError, StoreError, TargetError) as error:
+    except (CampaignError, DeviceFault, StoreError, TargetError) as error:
         code, message = trouble, str(error)
     except UnicodeEncodeError as error:
         code, message = 2, f"{error.object[-200:]!a} is not UTF-8; use another name"

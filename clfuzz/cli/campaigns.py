@@ -78,7 +78,7 @@ def fuzz(
     memory_pressure: Annotated[bool, _flag("--memory-pressure", "Also create more than fits.")] = False,
     one_device: Annotated[bool, _flag("--one-device", "Never put a second device in the context.")] = False,
     journal: Annotated[bool, _flag("--journal", "Put each program on disk before it runs.")] = False,
-    cautious: Annotated[bool, _flag("--cautious", "Stop at the first hang or device fault.")] = False,
+    cautious: o.Cautious = False,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None,

@@ -70,6 +70,7 @@ def triage(
     time: Annotated[
         str | None, typer.Option("--time", metavar="TIME", help="By default, until all is done.")
     ] = None,
+    cautious: o.Cautious = False,
     out: o.ExistingOut = o.HERE,
 ) -> None:
     """Turn the sightings that wait into findings, and finish the findings' reports."""
@@ -79,7 +80,7 @@ def triage(
     target = None if icd is None and device is None else discovery.resolve(icd, device, o.settings_in(env))
     seconds, before = o.duration(time) if time is not None else math.inf, {f.id for f in store.findings()}
     if unfinished_drivers(store):
-        drain(Folder(out), target, options, seconds, o.warn)
+        drain(Folder(out), target, options, seconds, o.warn, cautious=cautious)
     findings = store.findings()
     for finding in findings:
         if finding.id not in before:
@@ -156,13 +157,14 @@ def minimize(
     time: Annotated[
         str, typer.Option("--time", metavar="TIME", help="Running it again goes on from there.")
     ] = "5m",
+    cautious: o.Cautious = False,
     out: o.ExistingOut = o.HERE,
 ) -> None:
     """Go on minimizing a finding, and write its reproducer and report again."""
     store = Store(out, o.warn)
     before = read_finding(store.locate(finding_id))
     target, options = _target(before, icd, device, env), o.limits(max_memory, timeout, heap_check)
-    after = minimize_finding(store, before, target, options, o.duration(time))
+    after = minimize_finding(store, before, target, options, o.duration(time), cautious=cautious)
     if after is None:
         raise Exit(NO_VERDICT, f"{before.id} does not fail on {target.label}, so it is left as it is")
     more = "" if after.minimized else "; the time ran out, so there may be more to gain"

@@ -122,6 +122,7 @@ Timeout = Annotated[
 HeapCheck = Annotated[
     bool, _option("--heap-check", help="Run the driver under a checking allocator.", panel=_LIMITS)
 ]
+Cautious = Annotated[bool, _option("--cautious", help="Stop at the first hang or device fault.")]
 Out = Annotated[Path, _option(metavar="DIR", help="Holds corpus/ and crashes/.")]
 ExistingOut = Annotated[Path, _option(metavar="DIR", help="Holds corpus/ and crashes/.", callback=existing)]
 Json = Annotated[bool, _option("--json", help="Print JSON.")]

@@ -35,6 +35,7 @@ from clfuzz.runner.target import Options, Target, TargetError
 from clfuzz.targets import discovery, probes
 from clfuzz.targets.probes import ProbedTarget
 from clfuzz.triage import polish
+from clfuzz.triage.caution import stop_at_first_fault
 from clfuzz.triage.pipeline import Triage
 from clfuzz.triage.work import see_through
 
@@ -242,7 +243,13 @@ class _Replaying:
 
 
 def minimize_finding(
-    store: Store, finding: Finding, target: Target, options: Options, seconds: float
+    store: Store,
+    finding: Finding,
+    target: Target,
+    options: Options,
+    seconds: float,
+    *,
+    cautious: bool = False,
 ) -> Finding | None:
     """Go on from the finding's program, and polish the result. None if it does not fail on this target."""
     ops, options = store.program(finding).ops, options_for(finding, options)
@@ -250,6 +257,8 @@ def minimize_finding(
         runner = stack.enter_context(Runner(target, options))
         probed = ProbedTarget(target, options, probes.profile(runner, user_events=needs_user_events(ops)))
         triage = Triage(store, runner, probed)
+        if cautious:
+            stop_at_first_fault(triage)
         if own_kernels(ops):
             hearing = Hearing(
                 stack,

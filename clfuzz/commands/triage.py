@@ -18,6 +18,7 @@ from clfuzz.runner.target import Options, Target, TargetError
 from clfuzz.search.corpus import Corpus
 from clfuzz.targets import discovery, probes
 from clfuzz.targets.probes import ProbedTarget
+from clfuzz.triage.caution import stop_at_first_fault
 from clfuzz.triage.pipeline import DeviceTrouble, Triage
 from clfuzz.triage.queue import REPORTS, WAITING, Stage, TriageQueue
 
@@ -68,9 +69,18 @@ def _targets_of(folder: Folder, store: Store, warn: Callable[[str], None]) -> It
 
 
 def drain(
-    folder: Folder, target: Target | None, options: Options, seconds: float, say: Callable[[str], None]
+    folder: Folder,
+    target: Target | None,
+    options: Options,
+    seconds: float,
+    say: Callable[[str], None],
+    *,
+    cautious: bool = False,
 ) -> None:
-    """On `target`, or on each CPU driver that has something left. Raises TargetError and CampaignError."""
+    """On `target`, or on each CPU driver that has something left.
+
+    Raises TargetError, CampaignError and DeviceFault.
+    """
     deadline = time.monotonic() + seconds
 
     def tick() -> None:
@@ -81,7 +91,7 @@ def drain(
         store = Store(folder.out, say)
         try:
             for each in [target] if target else _targets_of(folder, store, say):
-                _drain_one(folder, store, each, options, tick, _Progress(say))
+                _drain_one(folder, store, each, options, tick, _Progress(say), cautious=cautious)
         except _TimeIsUp:
             say("the time is up; what is left waits in the folder")
         finally:
@@ -95,12 +105,16 @@ def _drain_one(
     options: Options,
     tick: Callable[[], None],
     progress: _Progress,
+    *,
+    cautious: bool,
 ) -> None:
     checked = any(sighting.heap_check for sighting in store.pending(target.label).all())
     options = structs.replace(options, heap_check=options.heap_check or checked)
     with Runner(target, options, scratch=folder.caches / "triage") as runner:
         runner.on_tick = tick
         triage = Triage(store, runner, ProbedTarget(target, options, probes.profile(runner)))
+        if cautious:
+            stop_at_first_fault(triage)
         queue = TriageQueue(triage, frozenset(FAMILIES), progress)
         try:
             while (worked := queue.take_turn(ending=not len(triage.pending))) is not None or queue.count():

@@ -21,6 +21,7 @@ from clfuzz.program import text
 from clfuzz.runner.target import TargetError
 from clfuzz.triage import history, polish
 from clfuzz.triage.causes import Cause
+from clfuzz.triage.caution import DeviceFault
 from clfuzz.triage.filing import Filed
 from clfuzz.triage.guesses import handicap, kin_of, line_of
 from clfuzz.triage.pipeline import DeviceTrouble, Triage
@@ -174,6 +175,10 @@ class TriageQueue:
                 )
                 self._triage.pending.set_aside(sighting)
             return
+        if sighting and isinstance(error, DeviceFault):  # if it went on waiting, it would be run again
+            self._triage.keep_as_seen(sighting, self._history_of(sighting), 0)
+            self._triage.pending.remove(sighting)
+            raise error
         # Trouble of the machine's is not the task's doing, and counts for nothing.
         if not isinstance(error, Exception) or isinstance(error, DeviceTrouble | TargetError | OSError):
             self._begun.discard((task.stage, task.subject))
@@ -307,8 +312,11 @@ class TriageQueue:
         allowed = all(kind.family in self._families for kind in kinds if kind.family in FLAGGED)
         return allowed and bool(finding.reproduced) and finding.driver == self._triage.probed.target.label
 
+    def _history_of(self, sighting: Sighting) -> Sequence[bytes]:
+        return history.unpack(self._triage.pending.history(sighting))
+
     def _process(self, sighting: Sighting) -> Work[Filed | None]:
-        earlier = history.unpack(self._triage.pending.history(sighting))
+        earlier = self._history_of(sighting)
         if sighting.attempts >= _MAX_ATTEMPTS:
             return self._triage.keep_as_seen(sighting, earlier, 0)
         return (yield from self._triage.process(sighting, earlier, _MINIMIZE_SECONDS))
