@@ -139,6 +139,7 @@ def test_a_timed_campaign_reports_on_stdout_and_its_corpus_can_be_pruned(tmp_pat
 
     out = tmp_path / "timed"
     with Campaign(out, *QUICK) as campaign:
+        campaign.runs_more_programs()  # the first one may have left corpus enough
         campaign.wait_for(lambda: status_in(out)["corpus"] > 20, "a corpus")
         assert campaign.stop() == 0
     status = json.loads(clfuzz("status", "--json", "--out", out).stdout)
