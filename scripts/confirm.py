@@ -12,7 +12,7 @@ from clfuzz.commands.own_failure import is_own_failure
 from clfuzz.commands.reproduce import home_target, minimize_finding, options_for, runs_needed
 from clfuzz.commands.run import needs_user_events
 from clfuzz.findings import faces
-from clfuzz.findings.record import Finding
+from clfuzz.findings.record import Finding, KnownAs
 from clfuzz.findings.signature import signature, site
 from clfuzz.findings.store import Store, read_finding
 from clfuzz.findings.titles import title
@@ -56,7 +56,7 @@ def run_again(store: Store, finding: Finding, target: Target) -> None:
         see_through(polish.compare_drivers(store, target, options, [current]))
 
 
-def confirm(source: Path, scratch: Path, minimize: float, note: str, link: str) -> Finding:
+def confirm(source: Path, scratch: Path, minimize: float, note: str, link: str, same_as: str) -> Finding:
     """It is worked on in `scratch`, so that one which cannot be confirmed changes nothing."""
     store = Store(scratch)
     folder = shutil.copytree(source, store.root / source.name)
@@ -69,7 +69,11 @@ def confirm(source: Path, scratch: Path, minimize: float, note: str, link: str) 
     with store.editing(before.id) as finding:
         if not (finding.native and finding.native.failed):
             raise NotConfirmed("its repro.c does not fail")
-        finding.known_as, finding.faces = None, []  # nobody has read those against the specification
+        finding.faces = []  # nobody has read those against the specification
+        finding.known_as = before.known_as if source.parent.name == "confirmed" else None
+        if same_as:
+            first = read_finding(ROOT / "crashes/confirmed" / same_as)
+            finding.known_as = KnownAs(first.id, first.home.link)
         finding.suspect = False  # the reading has cleared the model
         finding.notes = [note] if note else before.notes
         finding.home.link = link or finding.home.link
@@ -88,12 +92,13 @@ def main(
     minimize: Annotated[float, typer.Option(help="Seconds for which to go on minimizing each.")] = 0,
     note: Annotated[str, typer.Option(help="A sentence for the report, without its full stop.")] = "",
     link: Annotated[str, typer.Option(help="The bug's report or fix upstream.")] = "",
+    same_as: Annotated[str, typer.Option(help="The confirmed bug of which this is another form.")] = "",
 ) -> None:
     confirmed = 0
     for wanted in ids:
         with tempfile.TemporaryDirectory() as scratch:
             try:
-                finding = confirm(Store(out).locate(wanted), Path(scratch), minimize, note, link)
+                finding = confirm(Store(out).locate(wanted), Path(scratch), minimize, note, link, same_as)
             except NotConfirmed as reason:
                 typer.echo(f"{wanted} is left as it was: {reason}", err=True)
             else:

@@ -198,3 +198,20 @@ def test_a_copy_stays_within_one_object_only_if_its_bug_needs_that(needs_one, ex
 
     start = ops_of("a = buffer size=64; s = sub_buffer a origin=0 size=32; copy s s target_offset=16 size=8")
     assert minimize(start, NEWEST, fails, 60).ops == ops_of(expected)
+
+
+def test_two_programs_that_are_known_as_one_confirmed_bug_are_one_finding(triage):
+    two = "a = buffer size=1; b = buffer size=1 data=1; native_copy b a size=1; read a"
+    one = "a = buffer size=2 data=1; native_copy a a target_offset=1 size=1; read a"
+    first, second = finding_for(triage, two), finding_for(triage, one)
+    assert first.id == second.id and second.known_as.id == "wrong-data-native-copy-a9cc52"
+
+
+def test_objects_that_must_agree_are_simplified_together():
+    image = "image size=1 order=A channel=UNORM_INT8"
+    ops = ops_of(f"i = {image}; j = {image}; copy_image i j")
+
+    def copies_between_two(case, loose):
+        return any(op.keyword == "copy_image" and op.source != op.target for op in case.ops)
+
+    assert not any(op.traits() for op in minimize(ops, NEWEST, copies_between_two, 60).ops)

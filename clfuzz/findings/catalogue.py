@@ -26,7 +26,10 @@ def _is_another_builds(known: Specimen, new: Specimen) -> bool:
 
 
 def known_as(new: Specimen, seen: Seen, driver: str) -> KnownAs | None:
-    """To be told that a new bug is known is the worse error, so what is merely possible does not count."""
+    """To be told that a new bug is known is the worse error, so what is merely possible does not count.
+
+    A bug with several confirmed programs goes by the id of its first.
+    """
     found = []
     for finding, known in _confirmed():
         passes_there = (finding.elsewhere or {}).get(driver) == "passes"
@@ -36,4 +39,4 @@ def known_as(new: Specimen, seen: Seen, driver: str) -> KnownAs | None:
         if is_alike or _is_another_builds(known, new):
             found.append((len(known.needs.words ^ new.needs.words), finding))
     best = min(found, key=lambda each: each[0])[1] if found else None
-    return KnownAs(best.id, best.home.link) if best else None
+    return (best.known_as or KnownAs(best.id, best.home.link)) if best else None

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence, Set
 
 from clfuzz.findings.failure import Failure
+from clfuzz.findings.gist import gist_of
 from clfuzz.findings.likeness import Likeness, Specimen, likeness
 from clfuzz.findings.pattern import Pattern, read_patterns
 from clfuzz.findings.record import Finding, Seen
@@ -16,6 +17,7 @@ OwnBlocks = Callable[[Specimen], Set[int]]
 # Shares of all their own blocks that two programs have in common. Two bugs may return by the same path.
 _NEARLY_ALL, _FEW = 0.75, 0.4
 _FAR_MORE = 8  # times
+_AKIN = ({"crash", "hang"}, {"leak", "wrong-state"}, {"wrong-data"})  # kinds of failure
 
 
 def no_blocks(specimen: Specimen) -> Set[int]:
@@ -50,7 +52,13 @@ def may_share_code(known: Finding, seen: Seen) -> bool:
 
 def may_become(known: Finding, ops: Sequence[Op], failure: Failure) -> bool:
     """Might a program turn out to be a known finding's, once it is minimized? That only takes things away."""
-    if known.kind != failure.kind or not known.reproduced:
+    if not known.reproduced:
+        return False
+    is_akin = any({known.kind, failure.kind} <= kinds for kinds in _AKIN)
+    patterns = patterns_of(known)[:1] if is_akin and known.minimized else []
+    if any(gist_of(each.templates).may_be_within(gist_of(ops)) for each in patterns):
+        return True
+    if known.kind != failure.kind:
         return False
     if RANDOM_KERNEL in known.identity.traits:
         return RANDOM_KERNEL in identity(ops).traits

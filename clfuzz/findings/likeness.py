@@ -7,6 +7,7 @@ from enum import IntEnum
 from msgspec import Struct, structs
 
 from clfuzz.findings.failure import Failure
+from clfuzz.findings.gist import Gist, gist_of
 from clfuzz.findings.needs import ARGUMENTS_CHANGE, Needs, needs_of
 from clfuzz.findings.pattern import pattern_text, read_patterns
 from clfuzz.findings.signature import (
@@ -21,9 +22,9 @@ from clfuzz.findings.signature import (
     spin,
 )
 from clfuzz.kernels.ir.needs import RANDOM_KERNEL
-from clfuzz.ops.base import Command, Op
+from clfuzz.ops.base import Command, Op, fields_of
 from clfuzz.ops.launch import Launch
-from clfuzz.ops.lifetime import OnDestroy
+from clfuzz.ops.lifetime import OnDestroy, Release
 from clfuzz.ops.ordering import Status, UserEvent
 from clfuzz.ops.programs import Kernel
 from clfuzz.ops.repeat import Repeat
@@ -55,6 +56,10 @@ class Specimen(Struct):
         return needs_of(self.ops)
 
     @property
+    def gist(self) -> Gist:
+        return gist_of(self.ops)
+
+    @property
     def is_race(self) -> bool:
         return any(isinstance(op, Repeat) and not op.leaks for op in self.ops)
 
@@ -64,7 +69,7 @@ class Specimen(Struct):
         kind, launches = self.failure.kind, any(isinstance(op, Launch) for op in self.ops)
         in_kernel = launches and kind in (*_DEATHS, "wrong-data")
         in_build = kind != "leak" and isinstance(culprit(self.ops, self.failure), Kernel | None)
-        traits = identity(self.ops).traits
+        traits = identity([op for op in self.ops if isinstance(op, Kernel)]).traits
         return RANDOM_KERNEL in traits and (in_kernel or in_build or (len(traits) > 1 and kind != "crash"))
 
     @property
@@ -165,6 +170,10 @@ def _same_crash(known: Specimen, new: Specimen) -> bool:
     return bool(same_function or erratic) and _nested(known, new)
 
 
+def _given(op: Op) -> tuple[str, ...]:
+    return op.keyword, *(f.name for f in fields_of(type(op)) if getattr(op, f.name) != f.default)
+
+
 def _by_answer(known: Specimen, new: Specimen) -> Likeness:
     """One call can give one wrong answer for unrelated reasons."""
     if not _same_site(known, new):
@@ -174,6 +183,8 @@ def _by_answer(known: Specimen, new: Specimen) -> Likeness:
         return Likeness.LIKELY
     if failure.expected_code or failure.function in ("clBuildProgram", "clSetKernelArg"):
         return Likeness.NONE  # a broken rule or a refused kernel always gets the same answer
+    if len(known.ops) == len(new.ops) == 1 and _given(known.ops[0]) == _given(new.ops[0]):
+        return Likeness.LIKELY
     asking = culprit(new.ops, failure)
     common = _keywords(known) & _keywords(new) | known.needs.setting & new.needs.setting
     common -= needs_of([asking]).words if asking else set()
@@ -191,7 +202,7 @@ def _by_wait_list(early: Specimen, other: Specimen) -> Likeness:
     if not other.starts_early and not holds_back:
         return Likeness.NONE
     first, second = (each.needs.setting - {Status.keyword} for each in (early, other))
-    is_alike = (first <= second or second <= first) and _last_waiter(early) is _last_waiter(other)
+    is_alike = len(first ^ second) < _RARE and _last_waiter(early) is _last_waiter(other)
     return Likeness.LIKELY if is_alike else Likeness.POSSIBLE
 
 
@@ -257,7 +268,9 @@ def _same_setting(known: Specimen, new: Specimen) -> bool:
     if first.kind == second.kind == "wrong-error":
         return is_rare and first.code == second.code
     if first.kind not in _DEATHS or second.kind not in _DEATHS:
-        return False
+        dying, other = (known, new) if first.kind in _DEATHS else (new, known)
+        is_refused_instead = dying.failure.kind in _DEATHS and other.failure.kind == "wrong-error"
+        return is_rare and is_refused_instead and not other.failure.expected_code
     said, other_said = (_VARIABLE.sub("", each.message) * (not is_erratic(each)) for each in (first, second))
     return said == other_said and (is_rare or bool(said))
 
@@ -269,6 +282,8 @@ def _stuck_alike(known: Specimen, new: Specimen) -> bool:
 
 def _stay_alike(known: Specimen, new: Specimen) -> bool:
     """Memory and callbacks are just ways to see one object stay. A single round may need more than a loop."""
+    if known.gist.is_within(new.gist) or new.gist.is_within(known.gist):
+        return True
     if site(known.failure) == site(new.failure):
         return False
     loop, once = (new, known) if new.failure.kind == "leak" else (known, new)
@@ -277,6 +292,29 @@ def _stay_alike(known: Specimen, new: Specimen) -> bool:
         loop.failure.kind == "leak" and len(loop.needs.core) >= _RARE and loop.needs.core <= once.needs.core
     )
     return (calls == others and needs_more) or _by_core(known, new) >= Likeness.LIKELY
+
+
+def _same_scene(known: Specimen, new: Specimen) -> bool:
+    """Bytes go wrong in one elaborate scene, whichever command moves them."""
+    both_wrong = known.failure.kind == new.failure.kind == "wrong-data"
+    return both_wrong and bool(known.gist.scene) and known.gist.scene == new.gist.scene
+
+
+def _same_race(known: Specimen, new: Specimen) -> bool:
+    """Its commands only keep the driver's threads busy."""
+    setting = known.needs.setting
+    both_die = known.failure.kind in _DEATHS and new.failure.kind in _DEATHS
+    return (
+        both_die and known.is_race and new.is_race and len(setting) >= _RARE and setting == new.needs.setting
+    )
+
+
+def _dies_of_its_releases(loop: Specimen, once: Specimen) -> bool:
+    """Each round ends by releasing what it has made, and the other program dies of doing just that."""
+    made, calls = (each.gist.calls.keys() - PLUMBING for each in (loop, once))
+    is_pair = loop.is_race and loop.failure.kind == once.failure.kind == "crash"
+    is_bare = not loop.gist.movers | once.gist.movers and once.gist.traits <= loop.gist.traits
+    return is_pair and is_bare and len(made) >= _RARE and calls ^ made == {Release.keyword} <= calls
 
 
 def _own_sources(ops: Sequence[Op]) -> set[tuple[str, ...]]:
@@ -294,7 +332,9 @@ def likeness(known: Specimen, new: Specimen) -> Likeness:
             return Likeness.NONE
     if known.is_about_a_random_kernel or new.is_about_a_random_kernel:
         return Likeness.SURE if _same_miscompilation(known, new) else Likeness.NONE
-    if _same_damage(known, new) or _same_setting(known, new):
+    if any(same(known, new) for same in (_same_damage, _same_setting, _same_scene, _same_race)):
+        return Likeness.SURE
+    if _dies_of_its_releases(known, new) or _dies_of_its_releases(new, known):
         return Likeness.SURE
     is_kept = known.is_never_freed and new.is_never_freed
     if is_kept and _stay_alike(known, new):

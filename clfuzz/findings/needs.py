@@ -14,6 +14,7 @@ from clfuzz.ops.lifetime import OnDestroy
 from clfuzz.ops.programs import Kernel
 
 _PLACEMENT = {"queue", "event"}
+_RARE, _VERY_RARE = 2, 3
 ARGUMENTS_CHANGE = "arguments that change after a launch"
 
 
@@ -32,11 +33,16 @@ class Needs(Struct, frozen=True):
         return self.setting | self.commands
 
     @property
+    def is_rare(self) -> bool:
+        """Is its setting one that a driver may be unable to cope with, whatever the command?"""
+        return bool(self.setting) and (self.independent >= _RARE or len(self.setters) >= _VERY_RARE)
+
+    @property
     def words(self) -> frozenset[str]:
         return self.core | self.carriers
 
 
-def _moves_data(op: Op) -> bool:
+def moves_data(op: Op) -> bool:
     """A command that is given a place in memory."""
     places = (field.name.endswith(("offset", "origin")) for field in fields_of(type(op)))
     return isinstance(op, Command) and any(places)
@@ -57,7 +63,7 @@ def needs_of(ops: Sequence[Op]) -> Needs:
 
 @lru_cache(maxsize=512)  # one program is compared with every known finding
 def _needs_of(ops: tuple[Op, ...]) -> Needs:
-    last_act = max((at for at, op in enumerate(ops) if not _is_stage(op) and not _moves_data(op)), default=0)
+    last_act = max((at for at, op in enumerate(ops) if not _is_stage(op) and not moves_data(op)), default=0)
     recorders = {op.name for op in ops if isinstance(op, CommandBuffer)}
     setting, commands, carriers, setters = set[str](), set[str](), set[str](), list[Op]()
     watched, has_twice = {op.memory for op in ops if isinstance(op, OnDestroy)}, False
@@ -69,7 +75,7 @@ def _needs_of(ops: tuple[Op, ...]) -> Needs:
                 words.add(ARGUMENTS_CHANGE)
             setting |= words
             setters += [op] * bool(words)
-        elif at < last_act and _moves_data(op) and not (op.wait or op.event):
+        elif at < last_act and moves_data(op) and not (op.wait or op.event):
             carriers |= _words(op, named=not _is_stage(op) or op.queue in recorders)
         else:
             is_ordered = bool(op.wait or op.event)

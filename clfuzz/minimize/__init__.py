@@ -33,6 +33,7 @@ _LOWERING = (
     numbers.lower_numbers,
 )
 _SWAPPING = (
+    operations.simplify_in_pairs,
     operations.run_directly,
     operations.bypass_objects,
     operations.use_buffers_for_svm,

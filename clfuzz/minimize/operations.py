@@ -140,6 +140,17 @@ def simplify_fields(search: Search) -> None:
             pass
 
 
+def simplify_in_pairs(search: Search) -> None:
+    """Two objects that must agree, as the images of a copy do, can only change together."""
+    for kind in dict.fromkeys(type(op) for op in search.ops if op.makes):
+        fields = [f for f in fields_of(kind) if not f.required and f.codec.telling and not f.codec.refers]
+        for chosen in (fields, *([field] for field in fields)):
+            plain = {field.name: field.default for field in chosen}
+            candidate = [op.but(**plain) if type(op) is kind else op for op in search.ops]
+            if sum(new != old for new, old in zip(candidate, search.ops, strict=True)) > 1:
+                search.attempt(candidate)
+
+
 def simplify_data(search: Search) -> None:
     """Objects whose contents do not matter get none. Seeds count up from 1, so that no two are the same."""
     for index, op in enumerate(search.ops[:_LONG]):

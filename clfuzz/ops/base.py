@@ -98,6 +98,7 @@ class Op(Struct, frozen=True, array_like=True, tag=True, tag_field="op", gc=Fals
     plain_write_of: ClassVar[type[MemoryObject] | None] = None
     builds: ClassVar[bool] = False  # it may run the driver's compiler
     recordable: ClassVar[bool] = False  # a command buffer can stand for its queue
+    maps: ClassVar[bool] = False  # it makes a mapping, of whatever kind of memory
     holds_work_back: ClassVar[bool] = False
     serves_every_family: ClassVar[bool] = False  # --only does not leave it out
     generated: ClassVar[bool] = True

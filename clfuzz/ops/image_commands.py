@@ -315,6 +315,7 @@ class MapImage(Blocking, frozen=True):
     """clEnqueueMapImage, and a check."""
 
     keyword = "map_image"
+    maps = True
     section = "Mapping Image Objects"
     letter = "m"
     family = "images"

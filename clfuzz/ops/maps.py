@@ -98,6 +98,7 @@ class Map(Blocking, frozen=True):
     """
 
     keyword = "map"
+    maps = True
     section = RULE
     plumbing = True
     letter = "m"

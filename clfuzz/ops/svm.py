@@ -268,6 +268,7 @@ class SvmMap(Blocking, frozen=True):
     """clEnqueueSVMMap, and a check."""
 
     keyword = "svm_map"
+    maps = True
     section = RULE
     letter = "m"
     family = "svm"

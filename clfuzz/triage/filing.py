@@ -5,6 +5,7 @@ import platform
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -140,14 +141,23 @@ def _is_better(reduced: Reduced, finding: Finding) -> bool:
 
 
 def _twin(
-    store: Store, probed: ProbedTarget, new: Specimen, own_blocks: OwnBlocks, but: str = ""
+    store: Store,
+    probed: ProbedTarget,
+    new: Specimen,
+    own_blocks: OwnBlocks,
+    *,
+    minimized: bool,
+    but: str = "",
 ) -> Finding | None:
     """The finding with the same bug; one of this driver's if there is one."""
     label, here = probed.target.label, _seen(probed, 0)
+    confirmed = known_as(new, here, probed.target.driver) if minimized else None
     for known in sorted(
         store.findings(), key=lambda finding: (label not in finding.drivers, not finding.minimized)
     ):
         if known.reproduced and known.id != but and may_share_code(known, here):
+            if confirmed and known.known_as and known.known_as.id == confirmed.id:
+                return known
             with suppress(text.ProgramError):
                 # Elsewhere its program may pass, and then which blocks it runs here says nothing.
                 blocks = own_blocks if label in known.drivers and known.minimized else no_blocks
@@ -181,10 +191,11 @@ def file(
     new, revision = Specimen(ops, failure, reduced.promise), store.revision()
     own_blocks = own_blocks if reduced.result.finished else no_blocks
     # Finding blocks takes seconds, in which others must be able to write. They are kept for a second look.
-    known = _twin(store, probed, new, own_blocks) if reduced.reproduced else None
+    find_twin = partial(_twin, store, probed, new, own_blocks, minimized=reduced.result.finished)
+    known = find_twin() if reduced.reproduced else None
     with store.locked():
         if reduced.reproduced and store.revision() != revision:
-            known = _twin(store, probed, new, own_blocks)
+            known = find_twin()
         has_own_kernel = any(isinstance(op, Kernel) and op.source for op in ops)
         alike = [] if has_own_kernel else list(_with_signature(store, label, failure, sighting.signature))
         alike = [each for each in alike if not (reduced.reproduced and each.reproduced)]
@@ -219,7 +230,7 @@ def _join_twin(store: Store, probed: ProbedTarget, finding: Finding, own_blocks:
     """A finding's new program may show that it has another's bug. Returns the finding that remains."""
     if finding.minimized and faces.may_be_joined(finding):
         specimen = specimen_of(finding, store.program(finding).ops)
-        twin = _twin(store, probed, specimen, own_blocks, but=finding.id)
+        twin = _twin(store, probed, specimen, own_blocks, minimized=True, but=finding.id)
         if twin and twin.minimized and twin.state != "fixed":
             _write_report(store, probed, finding := faces.join(store, finding, twin.id))
     return finding

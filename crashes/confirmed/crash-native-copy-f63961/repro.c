@@ -29,10 +29,10 @@ int main(int argc, char **argv) {
     check(err, CL_SUCCESS, "clCreateBuffer");
     cl_mem s1 = clCreateSubBuffer(b1, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){0, 1}, &err);
     check(err, CL_SUCCESS, "clCreateSubBuffer");
-    /* The fault shows here. */
     size_t *native_words = (size_t[]){(size_t)b1, (size_t)b2, 0, 0, 1, (size_t)b1, (size_t)b2};
     CHECK(clEnqueueNativeKernel(q, copy_natively, native_words, 56, 2, (cl_mem[]){b1, b2},
         (const void *[]){&native_words[0], &native_words[1]}, 0, NULL, NULL));
+    /* The fault shows here. */
     CHECK(clFinish(q));
     CHECK(clReleaseMemObject(s1));
     CHECK(clReleaseMemObject(b2));
