@@ -25,15 +25,19 @@ def crash_in(function, **fields):
     return Failure(**{"kind": "crash", "operation": 0, "function": function, "signal": "SIGSEGV"} | fields)
 
 
-def cause_of(name, lines, failure, **fields):
+def finding_of(name, lines, failure, **fields):
     """A finding whose minimized program is `lines`."""
     ops = ops_of(lines)
     seen = Seen(key="", library="", build="", sites=[site(failure)])
-    finding = Finding(
+    return Finding(
         id=name, kind=failure.kind, title=name, driver="fake", operations=len(ops), runs=5, reproduced=5,
         failure=failure, identity=identity(ops), drivers={"fake": seen}, patterns=[pattern_text(ops)],
         **fields,
     )  # fmt: skip
+
+
+def cause_of(name, lines, failure, **fields):
+    finding = finding_of(name, lines, failure, **fields)
     return Cause(finding, "fake", patterns_of(finding))
 
 

@@ -11,6 +11,7 @@ import pytest
 from clfuzz import files
 from clfuzz.coverage import tracer
 from clfuzz.coverage.breakpoints import Breakpoints, belongs_to_driver
+from clfuzz.coverage.frontier import Frontier
 from clfuzz.coverage.saved import merge_coverage, read_coverage
 from clfuzz.coverage.symbols import function_coverage
 from clfuzz.coverage.tracer import HitLog
@@ -313,3 +314,17 @@ def test_a_drivers_own_modules_are_told_from_general_purpose_ones(driver, tmp_pa
     assert [name for name in names if belongs_to_driver(Path("/lib", name), driver)] == OWN.split()
     assert not belongs_to_driver(shutil.copy(driver, tmp_path / "kernel.so"), driver)
     assert belongs_to_driver(Path("/lib/libOpenCL.so.1.2"), Path("libOpenCL.so.1"))
+
+
+def test_a_block_leaves_the_frontier_once_its_branch_has_gone_both_ways(coverage, start):
+    worker, frontier = start(coverage), Frontier(coverage)
+    worker.call("only_in_child")
+    coverage.arm_new_modules()
+    coverage.drain()
+    worker.call("sign", 1)
+    entry, *others = coverage.drain()
+    assert frontier.has(entry) and not any(map(frontier.has, others))
+    worker.call("sign", -1)
+    coverage.drain()
+    assert not frontier.has_any([coverage.name(entry)])
+    assert frontier.has_any(["another-build:1"])

@@ -11,10 +11,20 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from fakes import ops_of
 
 from benchmarks.bank import faults, wrapper
 from benchmarks.bank.conditions import Condition
 from benchmarks.bank.functions import FUNCTIONS
+from clfuzz.findings.store import Store
+from clfuzz.generate import frames
+from clfuzz.program.simulate import simulate
+from clfuzz.runner.runner import Runner
+from clfuzz.runner.target import Options
+from clfuzz.targets import discovery, probes
+from clfuzz.triage.pipeline import Triage
+from clfuzz.triage.sighting import sight
+from clfuzz.triage.work import see_through
 
 OVER = "pocl-3.1"
 START = "clfuzz 1\na = buffer size=64 data=1\n"
@@ -116,3 +126,27 @@ def test_each_effect_is_seen(clfuzz, one_of_each, tmp_path):
         for fault, ran in zip(FAULTS, pool.map(run, FAULTS), strict=True):
             assert ran.returncode == 1, ran.stdout + ran.stderr
             assert re.search(SYMPTOMS[fault.effect], json.loads(ran.stdout)["message"])
+
+
+def test_a_leak_that_needs_an_earlier_program_takes_that_into_its_loop(build, tmp_path):
+    needs = Condition("earlier", "history.released_sub_buffer")
+    built = build([faults.Fault(0, BY_NAME["clEnqueueFillBuffer"], (needs,), faults.LEAK)])
+    variables = built.variables(OVER, built.new_hits(tmp_path / "hits"), effects=True)
+    target = discovery.resolve(str(built.library), None, list(variables.items()))
+    arming = "a = buffer size=64; s = sub_buffer a origin=0 size=8; release s"
+    earlier = [ops_of(lines) for lines in ("finish", arming, "a = buffer size=8; write a", "flush")]
+    with Runner(target, Options()) as runner:
+        probed = probes.ProbedTarget(target, Options(), probes.profile(runner))
+        check = simulate(
+            ops_of("repeat 200 leaks=yes; a = buffer size=8; fill a pattern=0x01; end"), probed.limits
+        )
+        assert all(
+            runner.run(case).passed for case in (check, *(simulate(ops, probed.limits) for ops in earlier))
+        )
+        sighting = sight(check, runner.run(check))
+        store = Store(tmp_path, print)
+        filed = see_through(
+            Triage(store, runner, probed).process(sighting, list(map(frames.encode, earlier)), 60)
+        )
+    assert filed.finding.kind == "leak" and filed.finding.reproduced == filed.finding.runs
+    assert {"sub_buffer", "fill"} <= set(filed.finding.identity.keywords) <= {"sub_buffer", "fill", "release"}

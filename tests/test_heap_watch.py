@@ -6,8 +6,7 @@ from fakes import case_of
 from test_search_loop import LIMITS
 
 from clfuzz.findings.failure import Failure, Outcome
-from clfuzz.program import text
-from clfuzz.program.repeat import repeated
+from clfuzz.program.repeat import body_of, repeated
 from clfuzz.program.simulate import simulate
 from clfuzz.search.heap_watch import HeapWatch
 from clfuzz.search.source import Plan
@@ -18,38 +17,40 @@ BUSY = "a = buffer size=64 data=1; b = buffer size=64; copy a b; {}; fill b patt
 
 
 class Heap:
-    def __init__(self, folder):
-        self.folder, self.size, self.clock, self.dies = folder, 1000, fakes.Clock(), False
-        self.watch, self.runs = HeapWatch(folder, Steering(self.clock), LIMITS, self.run, self.clock), 0
+    def __init__(self):
+        self.checked, self.size, self.clock, self.dies = [], 1000, fakes.Clock(), False
+        self.watch, self.runs = HeapWatch(Steering(self.clock), LIMITS, self.run, self.clock), 0
 
     def run(self, case):
         self.runs += 1
+        body, repeat = body_of(case.ops)
+        self.checked += [[op.keyword for op in body]] * bool(repeat and repeat.leaks)
         self.size += 32 * sum(op.keyword in ("migrate", "retain") for op in case.ops)
         return Outcome(fakes.crash_in("clFinish")) if self.dies else Outcome(heap=self.size)
 
-    def tips_after(self, *operations):
+    def checks_after(self, *operations):
         plans = [Plan(case_of(BUSY.format(each))) for each in operations]
         self.watch.observe(plans, [self.run(plan.case) for plan in plans])
-        return [[op.keyword for op in text.load(path).ops] for path in sorted(self.folder.iterdir())]
+        return self.checked
 
 
 @pytest.fixture
-def heap(tmp_path):
-    return Heap(tmp_path)
+def heap():
+    return Heap()
 
 
-def test_a_tip_is_cut_down_and_given_once_and_hides_no_other_leak(heap):
+def test_a_program_is_cut_down_and_checked_once_and_hides_no_other_leak(heap):
     quiet = ["finish"] * 4
-    assert heap.tips_after(*quiet, *quiet) == []
-    assert heap.tips_after("finish", "migrate a", *quiet) == [["buffer", "migrate"]]
-    tips = heap.tips_after("finish", "migrate b", "retain a", *quiet)
-    assert tips == [["buffer", "migrate"], ["buffer", "retain"]]
+    assert heap.checks_after(*quiet, *quiet) == []
+    assert heap.checks_after("finish", "migrate a", *quiet) == [["buffer", "migrate"]]
+    checks = heap.checks_after("finish", "migrate b", "retain a", *quiet)
+    assert checks == [["buffer", "migrate"], ["buffer", "retain"]]
 
 
 def test_the_first_program_on_a_new_path_is_tried_whatever_the_heap_did(heap):
     heap.watch.note_new_blocks(case_of(BUSY.format("retain b")))
     heap.watch.note_new_blocks(case_of(BUSY.format("finish")))
-    assert heap.tips_after("finish") == [["buffer", "retain"]]
+    assert heap.checks_after("finish") == [["buffer", "retain"]]
 
 
 def test_nothing_more_is_run_once_the_worker_is_lost(heap):
@@ -57,7 +58,7 @@ def test_nothing_more_is_run_once_the_worker_is_lost(heap):
         heap.watch.note_new_blocks(case_of(BUSY.format("retain b")))
     heap.dies = True
     heap.watch.observe([Plan(case_of("finish"))], [Outcome(heap=1000)])
-    assert (heap.runs, list(heap.folder.iterdir())) == (1, [])
+    assert (heap.runs, heap.checked) == (1, [])
 
 
 def test_leaks_of_different_operations_wait_for_triage_side_by_side():

@@ -5,10 +5,12 @@ from fakes import LIMITS, case_of, cause_of, crash_in, ops_of
 from msgspec import structs
 
 from clfuzz.findings.failure import Difference, Failure, Outcome
+from clfuzz.findings.grouping import patterns_of
+from clfuzz.findings.pattern import pattern_text
 from clfuzz.generate import frames
 from clfuzz.program.simulate import simulate
 from clfuzz.search.steering import Steering
-from clfuzz.triage.causes import explain
+from clfuzz.triage.causes import Cause, explain
 
 NEWER = structs.replace(LIMITS, version=30)
 SUB_COPY = "a = buffer size=1; s = sub_buffer a origin=0 size=1; b = buffer size=1; copy s b"
@@ -157,3 +159,38 @@ def test_only_programs_that_ran_make_a_pattern_count_as_mostly_harmless():
         return clock.now - start
 
     assert (pause_after(1), pause_after(8)) == (400, 50)
+
+
+RECORDING = "a = buffer size=8; i = image size=2 type=IMAGE1D_BUFFER buffer=a; c = command_buffer; "
+
+
+def dying_of(*programs):
+    finding = fakes.finding_of("known", programs[0], CRASH)
+    finding.patterns = [pattern_text(ops_of(each)) for each in programs]
+    return Cause(finding, "fake", patterns_of(finding))
+
+
+def test_a_death_of_two_commands_in_a_rare_setting_is_expected_of_any_and_may_be_a_hang():
+    fill, copy = (
+        RECORDING + each for each in ("fill_image i colour=0,0,0,0 queue=c", "image_to_buffer i a queue=c")
+    )
+    third, hang = ops_of(RECORDING + "image_from_buffer i a queue=c"), Failure(kind="hang", operation=3)
+    assert not dying_of(fill).is_in(third) and not dying_of(fill).looks_like(hang)
+    known = dying_of(fill, copy)
+    assert known.is_in(third) and known.looks_like(hang)
+    assert not known.is_in(ops_of(RECORDING + "image_from_buffer i a; fill a pattern=0x01 queue=c"))
+
+
+def test_two_commands_that_die_on_a_sub_buffer_do_not_ban_sub_buffers():
+    known = dying_of(SUB_COPY, SUB_COPY.replace("copy s b", "migrate s"))
+    assert not known.is_in(ops_of(SETTING + "fill s pattern=0x01"))
+
+
+def test_a_failure_of_two_commands_on_one_kind_of_object_suspects_every_command_on_it():
+    steering = Steering(fakes.Clock())
+    for last in ("fill s pattern=0x01", "migrate s"):
+        failing = ops_of(SETTING + last)
+        steering.suspects.note("hang", failing, failing[-1], 1)
+    steering.refresh()
+    assert not steering.allows(ops_of(SETTING + "copy s b size=8"))
+    assert steering.allows(ops_of(SETTING + "copy a b size=8; migrate b"))

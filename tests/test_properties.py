@@ -183,14 +183,15 @@ def test_a_stretched_program_has_the_same_operations_on_larger_objects():
 
 
 @pytest.mark.parametrize("last", ["fill s pattern=0x01 offset=8 size=8", "m = map s size=16; unmap m"])
-def test_variations_make_the_last_operation_many_times_and_ways_on_the_same_object(last):
+def test_variations_make_the_last_operation_many_times_and_ways_on_the_same_object_or_its_like(last):
     parent = ops_of(f"a = buffer size=4096 data=1; s = sub_buffer a origin=1024 size=512; retain s; {last}")
     again = []
     for seed in range(10):
         child = builder(NEWEST, SeededChoices(seed), 1000, ("buffers", "maps", "ordering"))
         Variations(child, parent, {}).build()
-        mapped = {op.name for op in child.ops if op.keyword == "map" and "s" in op.used()}
-        again += [op for op in child.ops if type(op) is type(parent[-1]) and {"s", *mapped} & {*op.used()}]
+        parts = {op.name for op in child.ops if op.keyword == "sub_buffer" and op.origin == 1024}
+        mapped = {op.name for op in child.ops if op.keyword == "map" and parts & {*op.used()}}
+        again += [op for op in child.ops if type(op) is type(parent[-1]) and (parts | mapped) & {*op.used()}]
     assert len(again) > 60 and len({frozenset(op.traits()) for op in again}) > 3
 
 

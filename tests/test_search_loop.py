@@ -284,6 +284,15 @@ class Blocks:
     def name(self, block):
         return f"build:{block}"
 
+    def place(self, block):
+        raise FileNotFoundError
+
+    def is_seen(self, block):
+        return block in self.seen
+
+    def key_named(self, name):
+        return None
+
 
 def test_a_new_block_earns_a_cut_down_program_its_place_even_if_a_later_one_kills_the_worker(tmp_path):
     blocks, entries = Blocks(), []

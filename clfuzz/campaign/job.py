@@ -89,16 +89,10 @@ class Job:
 
     # Starting
 
-    @property
-    def _leak_tips(self) -> Path:
-        return self._config.settings.folder.caches / f"leak-tips-{self._config.number}"
-
     def _choose_sources(self, drafts: Drafts) -> list[Source]:
         settings = self._config.settings
         if self._config.role == "slow":
-            return lanes.slow_sources(
-                drafts, self._failures.waiting, lambda: self._pressing > CALM, self._leak_tips
-            )
+            return lanes.slow_sources(drafts, self._failures.waiting, lambda: self._pressing > CALM)
         if settings.around:
             folder = self._store.locate(settings.around)
             stored = (body_of(text.load(folder / name).ops)[0] for name in ("program.clp", "original.clp"))
@@ -162,7 +156,6 @@ class Job:
         search.observers.append(self._observe)
         if self._feedback and "leaks" in settings.families_on(self._config.probed):
             watch = HeapWatch(
-                self._leak_tips,
                 steering,
                 self._config.probed.limits,
                 lambda case: search.run_again([case])[0],

@@ -125,6 +125,19 @@ class Breakpoints:
         module, index = self._block(key)
         return f"{module.coverage.digest}:{index}"
 
+    def key_named(self, name: str) -> int | None:
+        """None unless `name` is that of a block in a module met so far."""
+        digest, _, index = name.partition(":")
+        for module in self._modules:
+            if module.coverage.digest == digest and index.isdecimal() and int(index) < module.coverage.total:
+                return module.ordinal << _INDEX_BITS | int(index)
+        return None
+
+    def place(self, key: int) -> tuple[Path, NDArray[np.int64], int]:
+        """A block's file, the offsets of all blocks in that, and its index among them."""
+        module, index = self._block(key)
+        return module.coverage.path, module.offsets, index
+
     def modules(self) -> dict[int, ModuleCoverage]:
         """Those met so far, each by the key of its first block."""
         return {module.ordinal << _INDEX_BITS: module.coverage for module in self._modules}

@@ -4,13 +4,15 @@ Whatever a minimized program still spells out, its bug needs; whatever it leaves
 the bug does not care about. So the program itself, less its scaffolding, is the pattern.
 """
 
-from collections.abc import Iterator, Sequence, Set
+from collections import defaultdict
+from collections.abc import Sequence, Set
 from contextlib import suppress
 from typing import Any
 
 from clfuzz.api.limits import MIB
 from clfuzz.api.steps import QUEUE
 from clfuzz.findings.signature import identity
+from clfuzz.ops import COMMANDS
 from clfuzz.ops.arguments import SetArgs
 from clfuzz.ops.base import AnyOp, Command, Field, Op, fields_of
 from clfuzz.ops.buffers import Buffer
@@ -22,6 +24,10 @@ from clfuzz.program import text
 
 _MAX_SEARCH = 2000  # steps of backtracking, after which a program counts as not matching
 _MAX_LENGTH = 24
+
+# A name of the pattern, the program's names in that field, and whether each has only one there.
+_Use = tuple[str, tuple[str, ...], bool]
+_Options = dict[int, list[_Use]]  # by their index, the operations that fit one slot
 
 
 def _is_plain(op: Op) -> bool:
@@ -82,10 +88,10 @@ class _Slot:
     """One operation of a pattern."""
 
     def __init__(self, template: Op) -> None:
-        self.kind = type(template)
+        self.kinds = frozenset({type(template)})
         self.demands: list[tuple[Field, Any]] = []
         self.links: list[tuple[Field, tuple[str, ...]]] = []
-        for field in fields_of(self.kind):
+        for field in fields_of(type(template)):
             value = getattr(template, field.name)
             if value == field.default or (isinstance(template, Program) and field.name == "function"):
                 continue
@@ -102,22 +108,59 @@ class _Slot:
                 return False
         return True
 
-    def bindings(self, op: Op, bound: dict[str, str]) -> Iterator[dict[str, str]]:
-        """`bound`, which maps the pattern's names to the program's, extended to this operation."""
-        bound = bound.copy()
-        for field, wanted in self.links:
-            actual = field.codec.names(getattr(op, field.name))
-            for name in wanted:
-                if len(wanted) == 1 == len(actual):
-                    bound.setdefault(name, actual[0])
-                if name in bound and bound[name] not in actual:
-                    return
-        yield bound
+    def uses(self, op: Op) -> list[_Use]:
+        return [
+            (name, actual, len(wanted) == 1 == len(actual))
+            for field, wanted in self.links
+            for actual in (field.codec.names(getattr(op, field.name)),)
+            for name in wanted
+        ]
+
+
+class _AnyCommand(_Slot):
+    """One that uses the same of the pattern's objects."""
+
+    def __init__(self, template: Op, made: Set[str]) -> None:
+        self.kinds, self.demands, self.links = COMMANDS, [], []
+        self._names = [name for name in template.used() if name in made]
+
+    def uses(self, op: Op) -> list[_Use]:
+        used = tuple(op.used())
+        return [(name, used, False) for name in self._names]
+
+
+def _bind(uses: Sequence[_Use], bound: dict[str, str]) -> dict[str, str] | None:
+    """`bound`, which maps the pattern's names to the program's, extended to one more operation."""
+    for name, actual, is_only in uses:
+        if name not in bound:
+            bound = {**bound, name: actual[0]} if is_only else bound
+        elif bound[name] not in actual:
+            return None
+    return bound
+
+
+def _prune(options: list[_Options]) -> bool:
+    """Drop the makers of objects that no later slot could use. Returns whether every slot has an option left."""
+    usable: dict[str, set[str]] = {}
+    for candidates in reversed(options):
+        found = defaultdict[str, set[str]](set)
+        for index, uses in list(candidates.items()):
+            if any(is_only and actual[0] not in usable.get(name, actual) for name, actual, is_only in uses):
+                del candidates[index]
+                continue
+            for name, actual, _ in uses:
+                found[name].update(actual)
+        if not candidates:
+            return False
+        usable |= {name: names & usable.get(name, names) for name, names in found.items()}
+    return True
 
 
 class Pattern:
-    def __init__(self, templates: Sequence[Op], largest: int | None = None) -> None:
-        """No size or offset of a matching operation is above `largest`."""
+    def __init__(
+        self, templates: Sequence[Op], largest: int | None = None, *, any_command: bool = False
+    ) -> None:
+        """No size or offset of a matching operation is above `largest`. `any_command` will do for the last one."""
         templates = templates if len(templates) <= _MAX_LENGTH else ()
         self.templates = templates
         # Any kernel will do for one that has nothing spelt out, a clone too.
@@ -125,20 +168,25 @@ class Pattern:
             op for op in templates if not (type(op) is Kernel and op == Kernel(op.name))
         ] or templates
         self._slots, self._largest = [_Slot(op) for op in templates], largest
+        if any_command and templates:
+            made = {name for op in templates for name in op.defined()}
+            self._slots[-1] = _AnyCommand(templates[-1], made)
         used = {name for op in templates for name in op.used()}
         # Only an operation that nothing later depends on can be the one that completes a match.
         self._last = [
             slot for slot, op in zip(self._slots, templates, strict=True) if used.isdisjoint(op.defined())
         ]
-        self._kinds = frozenset(slot.kind for slot in self._slots)
+        self.kinds = frozenset(kind for slot in self._slots if len(slot.kinds) == 1 for kind in slot.kinds)
         # Those with the most demands first: they rule most programs out.
-        self._screening = sorted(self._slots, key=lambda slot: len(slot.links) - len(slot.demands))
-        self.last_kinds = frozenset(slot.kind for slot in self._last)
+        self._screening = sorted(
+            self._slots, key=lambda slot: (len(slot.kinds), len(slot.links) - len(slot.demands))
+        )
+        self.last_kinds = frozenset(kind for slot in self._last for kind in slot.kinds)
 
     def pared(self, op: AnyOp) -> AnyOp:
         """The operation without those of its parts that the pattern needs, if it has others."""
         for slot in self._slots:
-            if slot.kind is type(op) and slot.fits(op, self._largest):
+            if type(op) in slot.kinds and slot.fits(op, self._largest):
                 op = op.but(
                     **{f.name: f.codec.without(wanted, getattr(op, f.name)) for f, wanted in slot.demands}
                 )
@@ -147,34 +195,33 @@ class Pattern:
     def completed_by(self, op: Op, earlier: Sequence[Op], kinds: Set[type[Op]] = frozenset()) -> bool:
         """`kinds` are those of all these operations, if the caller has them."""
         kind = type(op)
-        if not self._kinds <= (kinds or {kind, *map(type, earlier)}):
+        if not self.kinds <= (kinds or {kind, *map(type, earlier)}):
             return False
         for slot in self._last:
-            if slot.kind is kind and slot.fits(op, self._largest):
+            if kind in slot.kinds and slot.fits(op, self._largest):
                 return self.matches([*earlier, op])
         return False
 
     def matches(self, ops: Sequence[Op]) -> bool:
         fitting: dict[_Slot, list[int]] = {}
         for slot in self._screening:
-            kind = slot.kind
+            kinds = slot.kinds
             fitting[slot] = [
-                i for i, op in enumerate(ops) if type(op) is kind and slot.fits(op, self._largest)
+                i for i, op in enumerate(ops) if type(op) in kinds and slot.fits(op, self._largest)
             ]
             if not fitting[slot]:
                 return False
-        options = [fitting[slot] for slot in self._slots]
-        stack: list[tuple[tuple[int, ...], dict[str, str]]] = [((), {})] if options else []
+        options = [{index: slot.uses(ops[index]) for index in fitting[slot]} for slot in self._slots]
+        stack: list[tuple[tuple[int, ...], dict[str, str]]] = (
+            [((), {})] if options and _prune(options) else []
+        )
         for _ in range(_MAX_SEARCH):
             if not stack:
                 break
             taken, bound = stack.pop()
             if len(taken) == len(options):
                 return True
-            for index in options[len(taken)]:
-                if index not in taken:
-                    stack += (
-                        ((*taken, index), more)
-                        for more in self._slots[len(taken)].bindings(ops[index], bound)
-                    )
+            for index, uses in options[len(taken)].items():
+                if index not in taken and (more := _bind(uses, bound)) is not None:
+                    stack.append(((*taken, index), more))
         return False

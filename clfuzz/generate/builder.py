@@ -58,6 +58,9 @@ class Policy:
     def menu(self, families: frozenset[str]) -> list[Draw]:
         return menu(self.draws, families)
 
+    def kinds_on_menu(self, families: frozenset[str]) -> list[Draw]:
+        return list(dict.fromkeys(self.menu(families)))
+
 
 def menu(draws: Sequence[Drawing], families: frozenset[str]) -> list[Draw]:
     """Each draw of these families, as often as its weight."""
@@ -196,7 +199,7 @@ class Builder(Draft):
 
     def draw_evenly(self, families: frozenset[str]) -> None:
         """Each kind of operation has the same chance, and not that of its weight."""
-        draws = list(dict.fromkeys(self.policy.menu(families)))
+        draws = self.policy.kinds_on_menu(families)
         self.draw(self.choices.pick(draws) if draws else None)
 
     def _note(self, rejection: Rejected) -> None:
@@ -258,7 +261,7 @@ class Builder(Draft):
         if self.state.order.unset:
             if self.choices.one_in(2):
                 self.check(held_back=True)
-                self.draw(Status.draw_for_all_held)
+            self.draw(Status.draw_for_all_held)
             self.draw(lambda _: self.open_gates())
         self.check()
         for context in self.state.contexts():

@@ -23,6 +23,18 @@ def add_edited(builder: Builder, op: Op) -> None:
     return builder.keep((op,))
 
 
+def add_on_another_object(builder: Builder, op: Op) -> None:
+    """One of its kind, drawn with no regard for the subject."""
+    subject, builder.subject = builder.subject, ""
+    _draw_alike(builder, op)
+    builder.subject = subject
+
+
+def _draw_alike(builder: Builder, op: Op) -> None:
+    draws = [each.draw for each in builder.policy.draws if each.kind is type(op)]
+    builder.draw(draws[0] if draws else None)
+
+
 def _drop(builder: Builder, op: Op) -> None:
     pass
 
@@ -36,8 +48,7 @@ def _redraw(builder: Builder, op: Op) -> None:
     """Add another of its kind, which is likely to use the same objects."""
     if op.defined():
         builder.mend(op)
-    draws = [each.draw for each in builder.policy.draws if each.kind is type(op)]
-    builder.draw(draws[0] if draws else None)
+    _draw_alike(builder, op)
 
 
 def _retarget(builder: Builder, op: Op) -> None:

@@ -10,10 +10,11 @@ from contextlib import suppress
 from clfuzz.generate import edits, mutation, scenes
 from clfuzz.generate.builder import Builder
 from clfuzz.model.errors import Rejected
-from clfuzz.ops.base import Command, Op, fields_of
-from clfuzz.ops.ordering import Marker, Queue, UserEvent
+from clfuzz.ops.base import AnyOp, Blocking, Command, Op, fields_of
+from clfuzz.ops.ordering import Marker, Queue, Status, UserEvent
 
-_TRIES = 24
+_TRIES, _MOST_ADDED = 24, 64  # operations
+_SHORT, _ODDS_OF_STARTING_OVER = 12, 6
 _GRAFTS = 5  # that are tried, since most do not fit the objects at hand
 
 
@@ -51,15 +52,62 @@ class Variations:
                     self._graft(op)
             else:
                 builder.keep([op])
+        if isinstance(last, Command) and "ordering" in builder.families and choices.below(2):
+            with suppress(Rejected):
+                self._hold_back(self._afresh(last))
+        stop = len(builder.ops) + _MOST_ADDED
         for _ in range(_TRIES):
-            if changed := choices.below(2):
-                self._change_circumstances()
-            # What has just gone before it may be what it needs.
-            if before and isinstance(before[-1], Command) and choices.one_in(4 if changed else 2):
-                builder.keep([self._afresh(before[-1])])
+            if len(builder.ops) >= stop:
+                return
+            if len(before) <= _SHORT and choices.one_in(_ODDS_OF_STARTING_OVER):
+                self._start_over(before)
+                changed = True
+            else:
+                changed = self._lead_up(before)
             builder.attempts += 1
             with suppress(Rejected):
-                self._vary(self._afresh(last), as_it_is=bool(changed and choices.below(2)))
+                self._vary(self._afresh(last), as_it_is=bool(changed and choices.below(3)))
+
+    def _hold_back(self, op: Command) -> None:
+        """By its wait list alone, for only then does it show whether this path heeds that."""
+        builder, gate = self._builder, self._builder.new_name("u")
+        builder.open_gates()
+        builder.append(UserEvent(gate))
+        builder.mend(op.but(wait=(*op.wait, gate), **{"blocking": False} if isinstance(op, Blocking) else {}))
+        if not op.event:
+            builder.append(Marker(queue=op.queue, event=builder.new_name("e")))
+        builder.draw(Status.draw_for_all_held)
+        builder.open_gates()
+
+    def _lead_up(self, before: Sequence[Op]) -> bool:
+        """Returns whether anything is different from the last try."""
+        builder, choices = self._builder, self._choices
+        if changed := bool(choices.below(2)):
+            self._change_circumstances()
+        # What has just gone before it may be what it needs, on this object or on any.
+        if before and isinstance(before[-1], Command) and choices.one_in(3 if changed else 2):
+            previous = self._afresh(before[-1])
+            if changed and choices.below(2):
+                edits.add_on_another_object(builder, previous)
+            else:
+                builder.keep([previous])
+        return changed
+
+    def _start_over(self, before: Sequence[Op]) -> None:
+        """On new objects, since each try changes the old ones, and with one change anywhere."""
+        builder, choices = self._builder, self._choices
+        edited, subject = choices.below(len(before) + 1), mutation.subject_of(self._parent)
+        for index, op in enumerate(before):
+            if index == edited and not op.makes:
+                self._change_circumstances()
+            if index == edited and op.makes:
+                with suppress(Rejected):
+                    self._graft(self._afresh(op))
+            else:
+                builder.keep([self._afresh(op)])
+            builder.subject = self._names.get(subject, subject)
+        if edited == len(before):
+            self._change_circumstances()
 
     def _to_remake(self) -> Op | None:
         """How an object was made cannot be changed later, so some programs make one of them differently."""
@@ -73,7 +121,7 @@ class Variations:
     def _graft(self, op: Op) -> None:
         _add_graft(self._builder, op, self._donors.get(type(op), ()))
 
-    def _afresh(self, op: Op) -> Op:
+    def _afresh(self, op: AnyOp) -> AnyOp:
         """With new names for what it makes. What it uses and is gone, such as a mapping, is made again first."""
         builder = self._builder
         for name in op.used():
@@ -85,7 +133,7 @@ class Variations:
 
     def _change_circumstances(self) -> None:
         builder, style = self._builder, self._choices.below(9)
-        if style < 3:
+        if style < 4:
             builder.draw_evenly(builder.families)
         elif style < 6:
             scenes.add_launch(builder)

@@ -18,7 +18,7 @@ _NO_DISTANCE = np.zeros(8, np.uint8)
 class Script:
     __slots__ = (
         "blocks", "brief_code", "excused", "expectations", "may_block", "open_points", "operation",
-        "owners", "settings", "starts_cold", "steps", "touches", "work",
+        "owners", "paused_until", "settings", "starts_cold", "steps", "touches", "work",
     )  # fmt: skip
 
     def __init__(self) -> None:
@@ -32,6 +32,7 @@ class Script:
         self.work = 0  # roughly, bytes moved; a timeout allows for it
         self.touches: list[tuple[int, MemoryObject]] = []  # which operation used which object
         self.blocks = 0
+        self.paused_until = -1  # the step before which only statuses have been asked since a pause
         self.settings: tuple[str, ...] = ()  # of the driver, which a process takes as it starts
         self.starts_cold = False  # its first steps want a process that has made no call yet
         # Characters of kernels that are known to end soon. They bound the time that a launch takes to compile.

@@ -27,7 +27,7 @@ from clfuzz.ops import (  # noqa: F401
     threads,
     usm,
 )
-from clfuzz.ops.base import Draft, Op
+from clfuzz.ops.base import Command, Draft, Op
 from clfuzz.ops.buffers import Buffer, has_device_addresses
 from clfuzz.ops.launch import Launch
 
@@ -40,6 +40,7 @@ def _descendants(kind: type[Op]) -> Iterator[type[Op]]:
 
 
 OPERATIONS: dict[str, type[Op]] = {kind.keyword: kind for kind in _descendants(Op)}
+COMMANDS = frozenset(kind for kind in OPERATIONS.values() if issubclass(kind, Command))
 
 Draw = Callable[[Draft], None]
 

@@ -20,6 +20,9 @@ def _some_queue(draft: Draft) -> str:
     return draft.choices.pick(draft.state.live(QueueObject)).name
 
 
+_MOST_WATCHED = 6  # events; a later one mostly waits for these
+
+
 class Queue(Op, frozen=True):
     """clCreateCommandQueue, or with `modern=yes` clCreateCommandQueueWithProperties. Properties:
     `OUT_OF_ORDER_EXEC_MODE_ENABLE`, `PROFILING_ENABLE`. `device` is 0 or 1.
@@ -270,7 +273,8 @@ class Status(Op, frozen=True):
         event, script = state.get(self.event, EventObject), state.script
         what, status, known = f"the status of {self.event}", cl.COMPLETE, 0xFFFFFFFC  # any but an error
         if event.closure & state.order.unset:
-            script.steps.append(Pause(300))  # time enough for work that ignores its wait list to run
+            if script.paused_until != len(script.steps):  # once for a run of these
+                script.steps.append(Pause(300))  # time enough for work that ignores its wait list to run
             what, status, known = f"{what}, which is held back", cl.SUBMITTED, 0xFFFFFFFE  # or QUEUED
         elif event.bit & state.order.settled:
             what, known = f"{what}, which was waited for", 0xFFFFFFFF
@@ -278,6 +282,7 @@ class Status(Op, frozen=True):
         script.call("clGetEventInfo", self.event, cl.INFO["EVENT_COMMAND_EXECUTION_STATUS"], 4, block, None)
         script.check_value(what, block, status.to_bytes(4, "little"), known.to_bytes(4, "little"))
         script.steps.append(script.free(block))
+        script.paused_until = len(script.steps) if status == cl.SUBMITTED else -1
 
     @classmethod
     def draw(cls, draft: Draft) -> None:
@@ -287,7 +292,7 @@ class Status(Op, frozen=True):
     @classmethod
     def draw_for_all_held(cls, draft: Draft) -> None:
         """A command that has ignored its wait list may leave no other trace."""
-        for event in _held_events(draft.state):
+        for event in _held_events(draft.state)[:_MOST_WATCHED]:
             draft.add(cls(event.name))
 
 

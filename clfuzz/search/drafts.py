@@ -13,6 +13,7 @@ from clfuzz.ops import DRAWS
 from clfuzz.ops.base import Op
 from clfuzz.ops.devices import Setting
 from clfuzz.search.kernel_pool import KernelPool
+from clfuzz.search.parents import Parent
 from clfuzz.search.rules import QuickRules, Rules, WaryRules, skipped_kinds
 from clfuzz.search.source import Plan
 from clfuzz.search.steering import Steering
@@ -95,5 +96,7 @@ def _first_free(parent: Sequence[Op]) -> int:
     return 2 * len(parent) + 1  # a parent's names are tidy, so their numbers stay below this
 
 
-def finish(builder: Builder, slow_for: float = 0) -> Plan:
-    return Plan(builder.close(), builder.compiles, builder.attempts, builder.refusals, slow_for)
+def finish(builder: Builder, slow_for: float = 0, parent: Parent | None = None) -> Plan:
+    return Plan(
+        builder.close(), builder.compiles, builder.attempts, builder.refusals, slow_for, parent=parent
+    )

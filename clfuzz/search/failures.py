@@ -72,7 +72,7 @@ class FailureHandler:
         explained, rest = causes.explain(case, outcome, known, self._probed.limits, self._run, earlier)
         cost += self._reporter.elapsed_s - began
         for cause in known:
-            is_present = (cause.kind == kind or cause.promise) and cause.is_in(case.ops)
+            is_present = (cause.kind == kind or cause.promise or cause in explained) and cause.is_in(case.ops)
             if is_present or (cause.promise and cause in explained):
                 self._steering.avoid(cause, cost)
         for cause in explained:
@@ -100,10 +100,8 @@ class FailureHandler:
     ) -> None:
         sighting = sight(case, outcome, self._reporter.elapsed_s)
         sighting.hasty, sighting.heap_check = hasty, self._probed.options.heap_check
-        if sighting.failure.kind != "leak" and not sighting.variant:
-            self._steering.suspects.note(
-                sighting.signature, case.ops, culprit(case.ops, sighting.failure), cost
-            )
+        if slow_sort(sighting) in (None, "large"):  # small programs have a large object now and then
+            self._steering.suspects.note(sighting.key, case.ops, culprit(case.ops, sighting.failure), cost)
         queued = sighting.key not in self._pending and self._is_worth_triage(sighting)
         self._reporter.log("sighting", signature=sighting.signature, finding=None, queued=queued)
         if queued:

@@ -2,26 +2,29 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from msgspec import Struct
 
 from clfuzz.api.limits import Limits
 from clfuzz.coverage.breakpoints import Breakpoints
 from clfuzz.coverage.features import Feature, feature_name, model_features
+from clfuzz.coverage.frontier import Frontier
 from clfuzz.findings.failure import Outcome
 from clfuzz.kernels.compiled import Compile
 from clfuzz.minimize.numbers import largest_size
 from clfuzz.ops.base import Op
 from clfuzz.program.simulate import Case, salvage
-from clfuzz.program.slicing import names_in, related_to
 from clfuzz.search.corpus import MAX_BLOCKS, Corpus, Entry
 from clfuzz.search.parents import Parent, Parents
 from clfuzz.search.reporter import Reporter
 from clfuzz.search.source import Plan
+from clfuzz.search.trimming import trimmed_after
 from clfuzz.worker.protocol import SharedMemory
 
 _CHANCES = 3  # that a block gets to be hit by a program that can be kept
 _MOST_ENTRIES = 4  # from one program; the first ones reach something new with every operation
+_FIRST_PROGRAMS = 200  # what these reach is common, and needs no entry
 # What took n programs to reach is about that rare, and blind search will not soon build on it.
 _RAREST, _RARITY_OF_STORED = 50_000, 2_000
 _WORTH_OF_A_FEATURE = 0.15  # beside a block's
@@ -53,6 +56,7 @@ class Feedback:
         self._corpus, self._parents, self._limits = corpus, parents, limits
         self._breakpoints, self._run, self._reporter = breakpoints, run, reporter
         self._is_compiled, self._most_at_once = is_compiled, most_at_once
+        self._frontier = breakpoints and Frontier(breakpoints)
         self._claims: list[_Claim] = []
         self._features: set[Feature] = set()
         self._names: set[str] = set()  # of those, and of the ones that stored entries have
@@ -88,9 +92,11 @@ class Feedback:
 
     def _adopt(self, entry: Entry, rarity: int) -> None:
         self._names.update(name for name in entry.features if ":" not in name)
-        worth = min(rarity, _RAREST) ** 0.5 * (1 if entry.has_blocks else _WORTH_OF_A_FEATURE)
+        worth = min(rarity, _RAREST) ** 0.75 * (1 if entry.has_blocks else _WORTH_OF_A_FEATURE)
         worth /= 1 + largest_size(entry.ops) / _DOUBLES_THE_COST
-        self._parents.add(Parent(entry.ops, entry.has_blocks, worth))
+        frontier = entry.has_blocks and self._frontier
+        leads_on = partial(frontier.has_any, entry.features) if frontier else None
+        self._parents.add(Parent(entry.ops, entry.has_blocks, worth, leads_on))
         self.on_entry(entry)
 
     def _keep(self, ops: Sequence[Op], names: Sequence[str]) -> None:
@@ -113,10 +119,19 @@ class Feedback:
                 by_place[program].setdefault(plans[program].case.owner(step), []).append(block)
         for program, by_operation in by_place.items():
             plan = plans[program]
-            for operation in sorted(by_operation)[-_MOST_ENTRIES:]:
-                forms = cut_after(plan.case.ops, operation)
-                self._claims.append(_Claim(by_operation[operation][-MAX_BLOCKS:], forms, plan.compiles))
+            for number, operation in enumerate(sorted(by_operation, reverse=True)):
+                blocks = sorted(by_operation[operation], key=self._leads_on)
+                claimed = blocks[-MAX_BLOCKS:] * (number < _MOST_ENTRIES)
+                if claimed:
+                    self._claims.append(
+                        _Claim(claimed, trimmed_after(plan.case.ops, operation), plan.compiles)
+                    )
+                if self._programs > _FIRST_PROGRAMS:
+                    uncredited += (each for each in blocks if each not in claimed and self._leads_on(each))
         breakpoints.report_again(uncredited)
+
+    def _leads_on(self, block: int) -> bool:
+        return bool(self._frontier and self._frontier.has(block))
 
     def _test_claims(self, breakpoints: Breakpoints) -> None:
         """A program is kept if its blocks recur, which a race's do not."""
@@ -134,7 +149,12 @@ class Feedback:
             if not outcomes[-1].passed:
                 return
             recurred = {block for hits in hit_by.values() for block in hits}
-            self._claims += [claim for claim, _ in tried if claim.forms and recurred.isdisjoint(claim.blocks)]
+            for claim, _ in tried:
+                if not recurred.isdisjoint(claim.blocks):
+                    claim.blocks = [
+                        each for each in claim.blocks if each not in recurred and self._leads_on(each)
+                    ]
+                self._claims += [claim] * bool(claim.forms and claim.blocks)
 
     def _next_to_test(self) -> list[tuple[_Claim, Case]]:
         """Each with its next form."""
@@ -146,10 +166,3 @@ class Feedback:
             elif (case := salvage(claim.forms.pop(0), self._limits)) and case.ops:
                 tried.append((claim, case))
         return tried
-
-
-def cut_after(ops: Sequence[Op], operation: int) -> list[Sequence[Op]]:
-    """An entry is cut to what reaches its blocks, so that its mutants stay near them."""
-    whole = list(ops[: operation + 1])
-    related = related_to(whole, names_in(whole[-1])) if operation < len(ops) else whole
-    return [related] if related == whole else [related, whole]

@@ -1,25 +1,23 @@
-"""Tipping the leak checks off to small programs after which the heap stayed larger."""
+"""Checking those small programs for leaks after which the heap stayed larger."""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate, islice, pairwise
-from pathlib import Path
 
-from clfuzz import files
 from clfuzz.api.limits import Limits
 from clfuzz.findings.failure import Outcome
 from clfuzz.findings.pattern import Pattern, essence
 from clfuzz.minimize.operations import drop_operations, keep_one_family
 from clfuzz.minimize.search import Search
+from clfuzz.model.errors import Rejected
 from clfuzz.ops.base import Op
-from clfuzz.program import text
-from clfuzz.program.simulate import Case
+from clfuzz.program.repeat import repeated
+from clfuzz.program.simulate import MIN_LEAK_ROUNDS, Case, simulate
 from clfuzz.search.reporter import Clock
 from clfuzz.search.source import Plan
 from clfuzz.search.steering import Steering
 
-MOST_TIPS = 64
 _LEAST_GROWTH = 24  # bytes: what malloc's smallest block adds, less its header
 _LOOK_AHEAD = 3  # programs after which the memory must still be held
 _REPEATS = 4
@@ -31,15 +29,14 @@ _SHRINKING, _REMEMBERED = 1.0, 60  # seconds
 class HeapWatch:
     """A driver's threads free things late, so the heap's size jumps about. Its floor does not.
 
-    A try takes a few runs here and hundreds in triage, so a tip is cut down first. That also tells leaks apart.
+    A try takes a few runs here and hundreds in triage, so a program is cut down first. That also tells leaks apart.
     """
 
     def __init__(
-        self, folder: Path, steering: Steering, limits: Limits, run: Callable[[Case], Outcome], clock: Clock
+        self, steering: Steering, limits: Limits, run: Callable[[Case], Outcome], clock: Clock
     ) -> None:
-        self._folder, self._steering, self._limits = folder, steering, limits
+        self._steering, self._limits = steering, limits
         self._run, self._clock = run, clock
-        self._tips = 0
         self._firsts: deque[Case] = deque(maxlen=_MOST_FIRSTS)
         self._recent: list[tuple[float, Pattern]] = []
         self._rests_until = self._gives_up_at = 0.0
@@ -54,7 +51,7 @@ class HeapWatch:
         self._recent = [(then, pattern) for then, pattern in self._recent if began - then < _REMEMBERED]
         self._gives_up_at = began + _SHRINKING
         if case := next(filter(self._grows_each_time, self._candidates(plans, outcomes)), None):
-            self._tip(self._shrunk(case.ops))
+            self._check(self._shrunk(case.ops))
         self._rests_until = began + (self._clock() - began) / _SHARE
 
     def _candidates(self, plans: Sequence[Plan], outcomes: Sequence[Outcome]) -> Iterator[Case]:
@@ -70,8 +67,8 @@ class HeapWatch:
                 yield case
 
     def _may_be_new(self, ops: Sequence[Op]) -> bool:
-        is_tipped = any(pattern.matches(ops) for _, pattern in self._recent)
-        return not is_tipped and self._steering.allows_leak_check(ops)
+        was_checked = any(pattern.matches(ops) for _, pattern in self._recent)
+        return not was_checked and self._steering.allows_leak_check(ops)
 
     def _grows_each_time(self, case: Case) -> bool:
         if self._clock() > self._gives_up_at:
@@ -92,8 +89,9 @@ class HeapWatch:
         drop_operations(search)
         return search.ops
 
-    def _tip(self, ops: Sequence[Op]) -> None:
-        self._tips += 1
-        self._recent.append((self._clock(), Pattern(essence(ops, any_kernel=True))))
-        with suppress(OSError):  # it is only a tip
-            files.write_atomically(self._folder / f"{self._tips % MOST_TIPS}.clp", text.show(ops))
+    def _check(self, ops: Sequence[Op]) -> None:
+        """In this very worker, since the leak may need what that has run before. `run` hands a failure on."""
+        if self._gives_up_at:
+            self._recent.append((self._clock(), Pattern(essence(ops, any_kernel=True))))
+            with suppress(Rejected):
+                self._run(simulate(repeated(ops, MIN_LEAK_ROUNDS, leaks=True), self._limits))

@@ -1,7 +1,6 @@
 """Which sources a job has. It searches in two lanes, so that small programs never wait for slow ones."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from clfuzz.ops import DRAWS
 from clfuzz.search.drafts import Drafts
@@ -53,7 +52,7 @@ def quick_sources(drafts: Drafts, parents: Parents | None, *, aimed: bool = Fals
 
 
 def slow_sources(
-    drafts: Drafts, waiting: Callable[[SlowSort], int], is_triage_behind: Callable[[], bool], leak_tips: Path
+    drafts: Drafts, waiting: Callable[[SlowSort], int], is_triage_behind: Callable[[], bool]
 ) -> list[Source]:
     """A source rests while its sightings await triage: it would only find their bug again.
 
@@ -65,7 +64,7 @@ def slow_sources(
         "compiler": lambda: RandomKernels(drafts, lambda: waiting("random") > 11 or is_triage_behind()),
         "programs": lambda: OwnPrograms(drafts),
         "pipes": lambda: PipeKernels(drafts),
-        "leaks": lambda: LeakChecks(drafts, lambda: waiting("leak") > 0, leak_tips),
+        "leaks": lambda: LeakChecks(drafts, lambda: waiting("leak") > 0),
         "pressure": lambda: MemoryPressure(drafts),
     }
     if drafts.limits.has_compiler:

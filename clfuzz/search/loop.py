@@ -165,12 +165,15 @@ class Search:
     def _recover(self, plan: Plan, outcome: Outcome, earlier: Sequence[bytes], seconds: float) -> None:
         began, is_lost = self._clock(), not self._runner.served
         self.tally.restarts += is_lost
+        if plan.parent:
+            plan.parent.note_failure()
         self._size = min(_FIRST_BATCH, self._most_at_once)
         self.on_failure(plan.case, outcome, earlier, seconds + self._setback.seconds * is_lost)
         # What waits was not steered round this failure.
         waiting, self._waiting = self._waiting, deque()
         for source, later in waiting:
-            if not later.slow_for and not self._steering.allows(later.case.ops):
+            is_sibling = plan.parent is not None and later.parent is plan.parent
+            if is_sibling or not (later.slow_for or self._steering.allows(later.case.ops)):
                 self._scheduler.dropped(source, "like a program that has just failed")
             else:
                 self._waiting.append((source, later))

@@ -2,8 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Sequence
-from copy import copy
+from collections.abc import Callable, Sequence
 from itertools import count
 
 from msgspec import Struct
@@ -11,25 +10,58 @@ from msgspec import Struct
 from clfuzz.choices import Choices
 from clfuzz.ops.base import Op
 
+_LEAST_WORTH = 1e-6
+_WHEN_SPENT, _AFTER_A_FAILURE = 0.1, 0.2  # of its worth
+
 
 class Parent(Struct):
     ops: Sequence[Op]
     aimed: bool  # its last operation is the one that did something new
     worth: float
-    turns: float = 0
+    leads_on: Callable[[], bool] | None = None  # is there still a branch behind it that nothing has taken?
+
+    def discount(self, factor: float) -> None:
+        self.worth = max(self.worth * factor, _LEAST_WORTH)
+
+    def note_failure(self) -> None:
+        """Its other mutants would mostly meet the same bug, and each costs a worker."""
+        self.discount(_AFTER_A_FAILURE)
 
 
-class Parents:
+class _Turns:
     """Each gets turns in proportion to its worth, so a rare one has several before a common one has any."""
 
     def __init__(self) -> None:
-        self._all: list[Parent] = []
-        self._queue: list[tuple[float, int, Parent]] = []
-        self._aimed: list[tuple[float, int, Parent]] = []  # those again, with turns of their own
+        self._queue: list[tuple[float, int, int, Parent]] = []  # with the number of its next turn
         self._order = count(0, -1)  # of equals, the newest first
-        self.operations = defaultdict[type[Op], list[Op]](
-            list
-        )  # those that did something new, and their objects' makers
+
+    def __bool__(self) -> bool:
+        return bool(self._queue)
+
+    def _entry(self, parent: Parent, turn: int) -> tuple[float, int, int, Parent]:
+        return turn / parent.worth, next(self._order), turn, parent
+
+    def add(self, parent: Parent) -> None:
+        heapq.heappush(self._queue, self._entry(parent, 1))
+
+    def take(self) -> Parent:
+        while True:
+            due, _, turn, parent = self._queue[0]
+            if parent.leads_on and not parent.leads_on():
+                parent.leads_on = None
+                parent.discount(_WHEN_SPENT)
+            is_due = due >= turn / parent.worth  # or it has lost worth while it waited
+            heapq.heapreplace(self._queue, self._entry(parent, turn + is_due))
+            if is_due:
+                return parent
+
+
+class Parents:
+    def __init__(self) -> None:
+        self._all: list[Parent] = []
+        self._turns, self._aimed_turns = _Turns(), _Turns()
+        # Those that did something new, and their objects' makers.
+        self.operations = defaultdict[type[Op], list[Op]](list)
 
     def __len__(self) -> int:
         return len(self._all)
@@ -38,30 +70,24 @@ class Parents:
         self._all.append(parent)
         for op in (*parent.ops[-1:], *(op for op in parent.ops if op.makes)):
             self.operations[type(op)].append(op)
-        heapq.heappush(self._queue, (1 / parent.worth, next(self._order), parent))
+        self._turns.add(parent)
         if parent.aimed and parent.ops:
-            heapq.heappush(self._aimed, (1 / parent.worth, next(self._order), copy(parent)))
+            self._aimed_turns.add(parent)
 
     @property
     def has_aimed(self) -> bool:
-        return bool(self._aimed)
+        return bool(self._aimed_turns)
 
     def take_turn(self) -> Parent:
-        return self._next_of(self._queue)
+        return self._turns.take()
 
     def take_aimed_turn(self) -> Parent:
-        return self._next_of(self._aimed)
-
-    def _next_of(self, queue: list[tuple[float, int, Parent]]) -> Parent:
-        parent = queue[0][2]
-        parent.turns += 1
-        heapq.heapreplace(queue, ((parent.turns + 1) / parent.worth, next(self._order), parent))
-        return parent
+        return self._aimed_turns.take()
 
     def discount(self, factor: float) -> None:
         """The present ones get fewer turns beside those that are added later."""
         for parent in self._all:
-            parent.worth = max(parent.worth * factor, 1e-6)
+            parent.discount(factor)
 
     def any(self, choices: Choices) -> Parent:
         return choices.pick(self._all)

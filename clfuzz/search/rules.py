@@ -49,6 +49,7 @@ class QuickRules(Rules):
         self._warm = tuple(each for each in self.draws if not each.kind.builds and not each.compiles_anew)
         self.draws = tuple(each for each in self._warm if each.kind is not Launch)
         self._menus: dict[tuple[frozenset[str], bool], list[Draw]] = {}
+        self._kinds: dict[tuple[frozenset[str], bool], list[Draw]] = {}
 
     def admit(self, op: Op, earlier: Sequence[Op], compiling: Compile | None) -> None:
         if compiling and not self._pool.has(compiling):
@@ -70,6 +71,12 @@ class QuickRules(Rules):
         if key not in self._menus:
             self._menus[key] = menu(self._warm if key[1] else self.draws, families)
         return self._menus[key]
+
+    def kinds_on_menu(self, families: frozenset[str]) -> list[Draw]:
+        key = families, self._pool.has_library
+        if key not in self._kinds:
+            self._kinds[key] = super().kinds_on_menu(families)
+        return self._kinds[key]
 
 
 class WaryRules(QuickRules):

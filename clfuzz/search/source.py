@@ -8,6 +8,7 @@ from msgspec import Struct
 from clfuzz.findings.failure import Outcome
 from clfuzz.kernels.compiled import Compile
 from clfuzz.program.simulate import Case
+from clfuzz.search.parents import Parent
 
 SMALL = "small programs"
 
@@ -47,6 +48,7 @@ class Plan(Struct):
     checked_bytes: int = 0  # of large buffers
     new_kernel: bool = False  # it is the first to launch a generated kernel
     fragments: int = 0  # of that, if it is a random one
+    parent: Parent | None = None
     source: str = ""  # the name of the one that made it
 
 

@@ -30,6 +30,7 @@ class Steering:
         self._let_through = Counter[str]()
         self._admitted = defaultdict[Op, set[str]](set)  # each with the findings whose patterns it completes
         self._patterns: dict[type[Op], list[tuple[str, Pattern]]] = {}
+        self._last_asked: tuple[Sequence[Op], int, set[type[Op]]] = (), 0, set()
         self._avoided: set[str] = set()
         self.kinds: frozenset[type[Op]] = frozenset()  # the only ones that `admit` looks at
 
@@ -38,12 +39,21 @@ class Steering:
         kind = type(op)
         if kind in self.suspects.kinds and self._enabled and self.suspects.covers(op, earlier):
             raise LeftOut("like a failure that awaits triage")
-        kinds = {kind, *map(type, earlier)}
+        kinds = {kind, *self._kinds_in(earlier)}
         for finding, pattern in self._patterns.get(kind, ()):
-            if pattern.completed_by(op, earlier, kinds):
+            if pattern.kinds <= kinds and pattern.completed_by(op, earlier, kinds):
                 if finding in self._avoided or not rechecks:
                     raise LeftOut("a known bug")
                 self._admitted[op].add(finding)
+
+    def _kinds_in(self, ops: Sequence[Op]) -> set[type[Op]]:
+        """A program under construction only grows, and is asked about at every operation."""
+        last, length, kinds = self._last_asked
+        if ops is not last:
+            length, kinds = 0, set()
+        kinds.update(map(type, ops[length:]))
+        self._last_asked = ops, len(ops), kinds
+        return kinds
 
     def note_run(self, ops: Sequence[Op]) -> None:
         """Many operations are admitted that never run, since programs are made ahead and some are dropped."""

@@ -7,7 +7,8 @@ from functools import lru_cache
 from msgspec import Struct
 
 from clfuzz.findings.signature import describe_op
-from clfuzz.ops.base import Op
+from clfuzz.ops import COMMANDS
+from clfuzz.ops.base import Command, Op
 from clfuzz.ops.devices import Setting
 from clfuzz.ops.launch import Launch
 from clfuzz.search.reporter import Clock
@@ -53,8 +54,9 @@ class Suspects:
 
     def covers(self, op: Op, earlier: Sequence[Op]) -> bool:
         """The cheapest test comes first, since this is asked of most operations that are drawn."""
-        traits = op.traits()
-        alike = [s for s in self._active if type(op) in s.kinds and s.traits <= traits]
+        alike = [s for s in self._active if type(op) in s.kinds]
+        traits = op.traits() if any(suspect.traits for suspect in alike) else set()
+        alike = [s for s in alike if s.traits <= traits]
         alike = [s for s in alike if not s.description or s.description == describe_op(earlier, op)]
         of_objects = _of_objects(op, earlier) if any(suspect.of_objects for suspect in alike) else set()
         return any(suspect.of_objects <= of_objects for suspect in alike)
@@ -72,6 +74,8 @@ class Suspects:
                 suspect.traits &= before.traits
                 suspect.of_objects &= before.of_objects
                 suspect.description *= suspect.description == before.description
+                if len(suspect.kinds) > 1 and suspect.of_objects and isinstance(culprit, Command):
+                    suspect.kinds |= COMMANDS  # it is about the objects, or each kind would cost a failure
             telling = bool(suspect.traits or suspect.of_objects) or not culprit.routine
         else:
             kinds = frozenset(

@@ -27,7 +27,7 @@ class Witnesses(Parents):
         super().__init__()
         self.on_change: Callable[[], None] = lambda: None
         self._nearest: dict[str, tuple[int, Parents]] = {}  # by goal: a ring, 0 for the goal itself
-        self._turns = count()
+        self._goal_turns = count()
         self._doubted: set[str] = set()
 
     def __len__(self) -> int:
@@ -61,7 +61,7 @@ class Witnesses(Parents):
         self.on_change()
 
     def take_turn(self) -> Parent:
-        _, parents = list(self._nearest.values())[next(self._turns) % len(self)]
+        _, parents = list(self._nearest.values())[next(self._goal_turns) % len(self)]
         return parents.take_turn()
 
 

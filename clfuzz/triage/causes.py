@@ -3,6 +3,7 @@
 A finding explains a failure only if the failure goes once the finding's cause is taken out of the program.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
@@ -21,7 +22,7 @@ from clfuzz.generate.builder import Builder, Policy
 from clfuzz.kernels.compiled import Compile
 from clfuzz.kernels.ir.needs import RANDOM_KERNEL
 from clfuzz.model.errors import LeftOut, Rejected
-from clfuzz.ops.base import Op
+from clfuzz.ops.base import Command, Op
 from clfuzz.ops.repeat import End, Repeat
 from clfuzz.program.repeat import body_of, repeated
 from clfuzz.program.simulate import Case, salvage, simulate
@@ -29,8 +30,29 @@ from clfuzz.program.text import ProgramError
 from clfuzz.triage.trial import LARGE_FOOTPRINT
 
 Failing = tuple[Case, Outcome]
+_DEATHS = ("crash", "hang")
 _RECENT = 256  # programs of a history
 _UNUSED_NUMBERS = 100_000  # for the names of what mending adds
+
+
+def _for_any_command(patterns: Sequence[Pattern]) -> list[Pattern]:
+    """A driver that has died of two commands in one rare setting is taken to die of any."""
+    by_setting = defaultdict[frozenset[str], dict[type[Op], Pattern]](dict)
+    for pattern in patterns:
+        *stage, last = pattern.templates or (None,)
+        needs = needs_of(pattern.templates)
+        is_single = isinstance(last, Command) and not any(isinstance(op, Command) for op in stage)
+        if (
+            last
+            and is_single
+            and needs.is_rare
+            and any(op.makes and op.defined()[0] in last.used() for op in stage)
+        ):
+            by_setting[needs.setting].setdefault(type(last), pattern)
+    shortest = (
+        min(each.values(), key=lambda p: len(p.templates)) for each in by_setting.values() if len(each) > 1
+    )
+    return [Pattern(pattern.templates, any_command=True) for pattern in shortest]
 
 
 class Cause:
@@ -40,7 +62,9 @@ class Cause:
         self, finding: Finding, label: str, patterns: Sequence[Pattern], failure: Failure | None = None
     ) -> None:
         seen, failure = finding.drivers[label], failure or finding.failure
-        self.id, self.kind, self.patterns = finding.id, failure.kind, patterns
+        wider = _for_any_command(patterns) if failure.kind in _DEATHS and finding.minimized else []
+        self.id, self.kind, self.patterns = finding.id, failure.kind, [*patterns, *wider]
+        self._dies_anyhow = bool(wider)
         self.signatures, self.fixed = frozenset(seen.signatures), seen.state == "fixed"
         self.promise, self.is_minimized = finding.promise, finding.minimized
         self.version = (
@@ -63,6 +87,8 @@ class Cause:
 
     def looks_like(self, failure: Failure) -> bool:
         if self.promise and failure.kind in promises.SYMPTOMS:
+            return True
+        if self._dies_anyhow and failure.kind in _DEATHS:
             return True
         return failure.kind == self.kind and (
             site(failure) in self._sites or failure.crashed_like(self._failure)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 
 from clfuzz.api.limits import MIB
@@ -15,9 +16,9 @@ from clfuzz.ops.launch import Launch
 from clfuzz.ops.programs import Kernel
 from clfuzz.ops.repeat import Repeat
 from clfuzz.program.repeat import body_of, repeated
-from clfuzz.program.simulate import Case, salvage
+from clfuzz.program.simulate import MIN_LEAK_ROUNDS, Case, salvage
 from clfuzz.program.slicing import names_in, related_to
-from clfuzz.triage.history import Bisection
+from clfuzz.triage.history import Bisection, in_one_block
 from clfuzz.triage.trial import LARGE_FOOTPRINT, Trial
 from clfuzz.triage.work import Work, within
 
@@ -26,6 +27,8 @@ _STAGE_RUNS = 3
 _MIN_ROUNDS, MAX_ROUNDS = 16, 200_000
 _SHORT_LOOP, LONG_LOOP = 0.25, 2.5  # seconds
 _MARGIN_WHILE_MINIMIZING = 6  # times the rounds that it has taken to fail
+_LEAK_ROUNDS = (MIN_LEAK_ROUNDS, 10 * MIN_LEAK_ROUNDS)  # it must have begun within the first quarter
+_SHORT_LEAK, _FEW_PROGRAMS = 12, 6  # operations, and programs of a history
 _RECENT = 512  # programs of a history
 _HISTORY_SECONDS, _BISECT_SECONDS = 30, 12
 
@@ -108,6 +111,36 @@ def _after_history(trial: Trial, bisection: Bisection, most: int, keeps: Callabl
     return bisection.found if whole and trial.rate(whole, 2) else None
 
 
+def _is_lent(trial: Trial, op: Op) -> bool:
+    """Other kernels would make a history far slower to run."""
+    return trial.loan is not None and isinstance(op, Kernel) and op.builds_quickly()
+
+
+def _leak_after_history(trial: Trial, check: Case, earlier: Sequence[bytes]) -> Found:
+    """What it needs to have happened goes into the loop. So a check stays one repeat, and that can be minimized."""
+    body = body_of(check.ops)[0]
+
+    def leaking(ops: Sequence[Op]) -> list[Op] | None:
+        cases = (trial.case(repeated(ops, rounds, leaks=True)) for rounds in _LEAK_ROUNDS)
+        return next((list(case.ops) for case in cases if case and trial.alone(case)), None)
+
+    if not earlier or len(body) > _SHORT_LEAK:
+        return None
+    if found := leaking(body):
+        trial.fresh = True
+        return found
+    bisection = Bisection(trial, earlier, check)
+    if not (
+        yield from within(_HISTORY_SECONDS, bisection.reach_back(len(earlier), partial(_is_lent, trial)))
+    ):
+        return None
+    yield from within(_BISECT_SECONDS, bisection.cut_down())
+    trial.fresh = True
+    return (
+        leaking(in_one_block([*bisection.needed, body])) if len(bisection.needed) <= _FEW_PROGRAMS else None
+    )
+
+
 def confirm(trial: Trial, ops: Sequence[Op], earlier: Sequence[bytes]) -> Found:
     """The program alone; then repeated, for races; then after the programs that ran before it."""
     plain = [op for op in ops if not isinstance(op, Setting)]
@@ -129,9 +162,9 @@ def confirm(trial: Trial, ops: Sequence[Op], earlier: Sequence[bytes]) -> Found:
         trial.fresh = any(isinstance(op, Repeat) for op in ops) and not is_leak
         return list(case.ops)
     trial.needs_size = False  # a race passes at any size, now and then
-    if is_leak:
-        return None
     yield None
+    if is_leak:
+        return (yield from _leak_after_history(trial, whole, earlier))
     # Rounds of a large program take seconds each, and what needs many of them seldom needs their size too.
     bodies = [*[scaled_to(body, _MODEST)] * (case.footprint > LARGE_FOOTPRINT), body_of(case.ops)[0], *bare]
     if found := (yield from _in_loops(trial, bodies, _SHORT_LOOP)):
@@ -139,12 +172,7 @@ def confirm(trial: Trial, ops: Sequence[Op], earlier: Sequence[bytes]) -> Found:
     if hits or trial.rate(case, 3):  # it depends on how the process happens to start
         trial.tries = 8
         return list(case.ops)
-    bisection = Bisection(trial, earlier, case)
-
-    def is_lent(op: Op) -> bool:
-        """Other kernels would make a history far slower to run."""
-        return trial.loan is not None and isinstance(op, Kernel) and op.builds_quickly()
-
+    bisection, is_lent = Bisection(trial, earlier, case), partial(_is_lent, trial)
     found = yield from _after_history(trial, bisection, _RECENT, is_lent)
     found = found or (yield from _in_loops(trial, bodies[::-1], LONG_LOOP))
     if not found and len(earlier) > _RECENT:

@@ -2,12 +2,14 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from itertools import count
 
 import msgspec
 
 from clfuzz.generate import frames
 from clfuzz.ops import OPERATIONS
 from clfuzz.ops.base import Op
+from clfuzz.program.names import numbered
 from clfuzz.program.repeat import repeated
 from clfuzz.program.simulate import Case, salvage
 from clfuzz.program.text import MAX_OPERATIONS
@@ -46,6 +48,12 @@ def join(programs: Sequence[Sequence[Op]]) -> list[Op]:
     return [op for block in reversed(joined) for op in block]
 
 
+def in_one_block(programs: Sequence[Sequence[Op]]) -> list[Op]:
+    """Unlike with `join`, their objects stay until the end."""
+    numbers = count(1)
+    return [op for ops in programs for op in numbered(ops, lambda letter: f"{letter}{next(numbers)}")]
+
+
 class Bisection:
     """Finds as little of a worker's history as still leads to its failure."""
 
@@ -53,11 +61,17 @@ class Bisection:
         self._trial, self._history, self._last = trial, history, last
         self._cases: list[Case] = []
         self._looped: list[Op] = []
+        self._repeated: Sequence[Op] = ()
 
     @property
     def found(self) -> list[Op]:
         """The best so far, as one program."""
         return self._looped or join([case.ops for case in self._cases])
+
+    @property
+    def needed(self) -> list[Sequence[Op]]:
+        """The programs before the last in that."""
+        return [self._repeated] if self._looped else [case.ops for case in self._cases[:-1]]
 
     def reach_back(self, most: int, keeps: Callable[[Op], bool]) -> Work[bool]:
         """Try ever more of the last programs, up to `most`, with those of their builds that it `keeps`."""
@@ -66,10 +80,10 @@ class Bisection:
             older = self._history[-min(max(length * 8, 8), most) : len(self._history) - length]
             length += len(older)
             made = []
-            for count, ops in enumerate(map(frames.unpack, older), 1):
+            for number, ops in enumerate(map(frames.unpack, older), 1):
                 case = salvage([op for op in ops if not op.builds or keeps(op)], self._trial.limits)
                 made += [case] if case and case.ops else []
-                if not count % _MODELLED_AT_ONCE:
+                if not number % _MODELLED_AT_ONCE:
                     yield None
             cases[:0] = made
             if self._try(cases):
@@ -106,7 +120,7 @@ class Bisection:
             untried -= {op.keyword for op in ops}
             candidate = [*repeated(ops, rounds), *repeated(last, 1)]
             if (case := self._trial.case(candidate)) and self._trial.alone(case):
-                self._looped = candidate
+                self._looped, self._repeated = candidate, ops
                 return True
             yield None
         return False

@@ -9,6 +9,8 @@ from clfuzz.findings import promises
 from clfuzz.findings.failure import Outcome
 from clfuzz.minimize import Minimized, minimizing
 from clfuzz.ops.base import Op
+from clfuzz.ops.repeat import Repeat
+from clfuzz.ops.threads import Thread
 from clfuzz.program.repeat import body_of, repeated
 from clfuzz.program.simulate import MIN_LEAK_ROUNDS, Case
 from clfuzz.runner.runner import Runner
@@ -105,6 +107,14 @@ def _broken_promise(trial: Trial, ops: Sequence[Op]) -> str:
     return ""
 
 
+def _up_to_refusal(trial: Trial, ops: list[Op]) -> list[Op]:
+    """What follows a refused call never ran. A race could pass without it by chance, so no run is asked."""
+    is_straight = not any(isinstance(op, Repeat | Thread) for op in ops)
+    shorter = ops[: trial.failure.operation + 1]
+    is_by_chance = trial.failure.kind == "wrong-error" and trial.tries > 1
+    return shorter if is_by_chance and is_straight and trial.case(shorter) else ops
+
+
 class Reduction:
     """`wants_early` is asked, while minimizing goes on, whether a program is worth saving as it is."""
 
@@ -125,7 +135,7 @@ class Reduction:
         trial = self._trial
         if (case := trial.case(start)) and case.footprint > LARGE_FOOTPRINT:
             self._seconds *= 3  # or the edges of its range would never be found
-        reduced = yield from self._minimized(start)
+        reduced = yield from self._minimized(_up_to_refusal(trial, start))
         if reduced is None:
             return None
         looked_dependable = not trial.fresh and trial.tries == 1 and trial.failure.kind != "leak"
@@ -145,7 +155,10 @@ class Reduction:
         result.ops = yield from _settle_rounds(trial, result.ops)
         self._on_measuring()
         if not _holds_up(trial, result.ops):
-            return None
+            if trial.fresh or ((case := trial.case(result.ops)) and trial.alone(case)):
+                return None
+            trial.fresh = True  # it has lost an operation that the worker had run once already
+            return (yield from self._minimized(start))
         reduced = Reduced(result, *(yield from measure(trial, result.ops)))
         if result.finished and reduced.reproduced:
             reduced.promise = _broken_promise(trial, result.ops)

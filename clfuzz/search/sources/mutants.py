@@ -66,7 +66,7 @@ class Mutants(_FromParents):
         for _ in range(_SIBLINGS):
             builder = stem.fork(drafts.some_families(parent.ops))
             self._finish(builder, parent, rest)
-            yield finish(builder)
+            yield finish(builder, parent=parent)
 
     def _finish(self, builder: Builder, parent: Parent, rest: Sequence[Op]) -> None:
         mutation.finish_mutant(builder, rest, aimed=parent.aimed)
@@ -89,7 +89,7 @@ class LastOperations(Source):
         builder.families |= self._drafts.families & {"ordering", *EVERYDAY}
         ops = stretched(parent.ops, builder.choices) if builder.choices.one_in(_STRETCHED) else parent.ops
         Variations(builder, ops, self._parents.operations).build()
-        return finish(builder)
+        return finish(builder, parent=parent)
 
 
 class Walks(_FromParents):
