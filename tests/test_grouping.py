@@ -128,6 +128,7 @@ def test_steering_keeps_to_the_range_that_fails(offset, avoided):
         ("free(): double free detected in tcache 2\n", "free(): double free detected in tcache 2"),
         ("==41==ERROR: AddressSanitizer: heap-buffer-overflow on address 0x60200000001f\n", "heap-buffer-overflow"),
         ("thread '<unnamed>' panicked at 'index 4096 out of range', src/memory.rs:1:2\n", "index N out of range"),
+        ("  *** INFO ***  |    MEMORY |  The entire call is unimplemented\n", "The entire call is unimplemented"),
         ("nothing of note\n", ""),
     ],
 )  # fmt: skip

@@ -194,3 +194,11 @@ def test_a_failure_of_two_commands_on_one_kind_of_object_suspects_every_command_
     steering.refresh()
     assert not steering.allows(ops_of(SETTING + "copy s b size=8"))
     assert steering.allows(ops_of(SETTING + "copy a b size=8; migrate b"))
+
+
+def test_only_known_damage_to_the_heap_accounts_for_a_crash_that_never_comes_again():
+    needs = "a = buffer size=1; s = sub_buffer a origin=0 size=1; release s"
+    overrun = cause_of("known", needs, crash_in("clFinish", message="free(): invalid pointer"))
+    assert overrun.may_have_overrun(ops_of(SETTING + "migrate a; release s"), CRASH)
+    assert not overrun.may_have_overrun(ops_of(SETTING + "migrate a"), CRASH)
+    assert not cause_of("known", needs, CRASH).may_have_overrun(ops_of(SETTING + "release s"), CRASH)

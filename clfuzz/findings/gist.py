@@ -10,6 +10,7 @@ from clfuzz.findings.needs import moves_data
 from clfuzz.findings.signature import PLUMBING, identity, telling
 from clfuzz.ops import OPERATIONS
 from clfuzz.ops.base import Command, Op
+from clfuzz.ops.buffers import SubBuffer
 from clfuzz.ops.command_buffers import CommandBuffer, Enqueue
 from clfuzz.ops.images import Image
 from clfuzz.ops.lifetime import OnDestroy
@@ -29,10 +30,13 @@ class Gist(Struct, frozen=True):
     traits: frozenset[str]
 
     def is_within(self, other: "Gist") -> bool:
-        """Has the other all of this, and besides only plumbing, or an image through which it uses a buffer?"""
+        """Has the other all of this, and besides only plumbing, or a new way to use a buffer?"""
         has_all = self.calls <= other.calls and self.movers <= other.movers and self.traits <= other.traits
         more = {*(other.calls - self.calls), *(other.traits - self.traits)} - PLUMBING
-        is_close = more == _IMAGE_ON_A_BUFFER or (not more and self.movers == other.movers)
+        is_through_a_part = more == {SubBuffer.keyword} and SubBuffer.keyword not in self.calls
+        is_close = (
+            more == _IMAGE_ON_A_BUFFER or is_through_a_part or (not more and self.movers == other.movers)
+        )
         return has_all and is_close and self.calls.total() >= _LEAST_TO_KEEP
 
     def may_be_within(self, other: "Gist") -> bool:

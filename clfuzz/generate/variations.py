@@ -132,12 +132,12 @@ class Variations:
         return op.renamed(self._names)
 
     def _change_circumstances(self) -> None:
-        builder, style = self._builder, self._choices.below(9)
+        builder, style = self._builder, self._choices.below(11)
         if style < 4:
             builder.draw_evenly(builder.families)
-        elif style < 6:
+        elif style < 8:
             scenes.add_launch(builder)
-        elif style < 8 or "ordering" not in builder.families:
+        elif style < 10 or "ordering" not in builder.families:
             scenes.add_circumstance(builder)
         else:
             builder.draw(self._choices.pick((Marker.draw, Marker.draw, Queue.draw, UserEvent.draw)))

@@ -27,6 +27,7 @@ _COMPLAINTS = (
     r"^(?P<text>pure virtual method called|LLVM ERROR: [^\n]*|UNREACHABLE executed)",
     r"^(?P<text>[^\n]*(?:is unimplemented|[Uu]nsupported|PTHREAD ERROR)[^\n]*)",
 )
+_LOG_TAG = re.compile(r".*\*\*\* +\| +\w+ \|")  # with which another thread of PoCL's had begun the line
 _LAST_WORDS = r"^(?!\d+ warnings? generated)(?P<text>[A-Za-z][^\n]*)\n*\Z"
 _OUT_OF_ROOM = re.compile(
     r"out of memory|bad_alloc|No space left on device|Cannot allocate memory|Disk quota exceeded"
@@ -54,7 +55,7 @@ def complaint(stderr: str, *, aborted: bool = False) -> str:
     """The assertion or the allocator's complaint, with nothing in it that varies between runs or builds."""
     for pattern in (*_COMPLAINTS, *[_LAST_WORDS] * aborted):
         if matches := list(re.finditer(pattern, stderr, re.MULTILINE)):
-            text = re.sub(r"0x[0-9a-f]+|\b\d{3,}\b", "N", matches[-1]["text"])
+            text = re.sub(r"0x[0-9a-f]+|\b\d{3,}\b", "N", _LOG_TAG.sub("", matches[-1]["text"]))
             return re.sub(r"(?<![\w.])(/[\w.+-]+)+/", "", text)[:120].strip()
     return ""
 

@@ -11,6 +11,7 @@ from clfuzz.api.limits import Limits
 from clfuzz.choices import SeededChoices
 from clfuzz.findings import promises
 from clfuzz.findings.failure import Failure, Outcome
+from clfuzz.findings.gist import gist_of
 from clfuzz.findings.likeness import same_compiler_crash
 from clfuzz.findings.needs import needs_of
 from clfuzz.findings.pattern import Pattern, read_patterns
@@ -110,6 +111,15 @@ class Cause:
     def may_have_damaged(self, failure: Failure) -> bool:
         """Bytes that go to the wrong place may go outside their object, and then anything can crash."""
         return self.kind == "wrong-data" and failure.kind == "crash"
+
+    def may_have_overrun(self, ops: Sequence[Op], failure: Failure) -> bool:
+        """Whether damage to the heap ends a process depends on what happens to lie there."""
+        damages_heap = (
+            site(self._failure) == "heap corruption" and self.is_minimized and failure.kind == "crash"
+        )
+        return damages_heap and any(
+            gist_of(each.templates).may_be_within(gist_of(ops)) for each in self.patterns
+        )
 
     def may_have_raced(self, ops: Sequence[Op], failure: Failure) -> bool:
         """A race needs less than its minimized program spells out, which was kept to make it likely."""

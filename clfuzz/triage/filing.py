@@ -14,7 +14,7 @@ from clfuzz.findings import faces
 from clfuzz.findings.catalogue import known_as
 from clfuzz.findings.failure import Failure
 from clfuzz.findings.grouping import OwnBlocks, may_share_code, no_blocks, same_bug, specimen_of
-from clfuzz.findings.likeness import Specimen
+from clfuzz.findings.likeness import Likeness, Specimen, likeness
 from clfuzz.findings.pattern import for_any_event, pattern_text, read_patterns
 from clfuzz.findings.promises import plainest_call
 from clfuzz.findings.record import Face, Finding, Seen, Sighting, now
@@ -164,6 +164,21 @@ def _twin(
                 if same_bug(specimen_of(known, store.program(known).ops, label), new, blocks):
                     return known
     return None
+
+
+def is_a_face(store: Store, probed: ProbedTarget, new: Specimen) -> bool:
+    """Is it surely the bug of this driver's finding, whose own program is at least as good?"""
+    twin = _twin(store, probed, new, no_blocks, minimized=True)
+    if not (twin and twin.driver == probed.target.label and twin.minimized and twin.state != "fixed"):
+        return False
+    is_known_alike = twin.known_as is not None and twin.known_as == known_as(
+        new, twin.home, probed.target.driver
+    )
+    is_sure = (
+        is_known_alike
+        or likeness(specimen_of(twin, store.program(twin).ops, twin.driver), new) is Likeness.SURE
+    )
+    return is_sure and twin.reproduced == twin.runs and twin.operations <= text.count_operations(new.ops)
 
 
 def _with_signature(store: Store, label: str, failure: Failure, alias: str) -> Iterator[Finding]:

@@ -8,6 +8,7 @@ from clfuzz.api.limits import MIB
 from clfuzz.findings import faces
 from clfuzz.findings.failure import Outcome
 from clfuzz.findings.grouping import may_become
+from clfuzz.findings.likeness import Specimen
 from clfuzz.findings.record import Finding, Sighting
 from clfuzz.findings.signature import site
 from clfuzz.findings.store import Store
@@ -177,7 +178,8 @@ class Triage:
             raise DeviceTrouble("its workers keep being ended from outside, or running out of room")
         if sighting.on_the_way or sighting.hasty or sighting.failure.kind == "leak":
             return None
-        return self.keep_as_seen(sighting, earlier, _UNREPRODUCED_RUNS)
+        overruns = [each for each in self.known.causes() if each.may_have_overrun(case.ops, sighting.failure)]
+        return self._count(overruns[:1], sighting) or self.keep_as_seen(sighting, earlier, _UNREPRODUCED_RUNS)
 
     def _put_down_to_known(
         self, case: Case, sighting: Sighting, earlier: Sequence[bytes]
@@ -248,8 +250,16 @@ class Triage:
             )
             return not early and not any(may_become(known, ops, trial.failure) for known in rivals)
 
+        def is_a_face(ops: Sequence[Op]) -> bool:
+            return not early and filing.is_a_face(self.store, self.probed, Specimen(ops, trial.failure))
+
         reduced = yield from Reduction(
-            trial, seconds, is_surely_new, lambda so_far: early.append(file(so_far)), self.on_nearly_filed
+            trial,
+            seconds,
+            is_surely_new,
+            lambda so_far: early.append(file(so_far)),
+            self.on_nearly_filed,
+            is_a_face,
         ).of(start)
         if early and early[0].news and reduced:
             return Filed(self._improve(trial, reduced), "")

@@ -116,7 +116,10 @@ def _up_to_refusal(trial: Trial, ops: list[Op]) -> list[Op]:
 
 
 class Reduction:
-    """`wants_early` is asked, while minimizing goes on, whether a program is worth saving as it is."""
+    """`wants_early` is asked, while minimizing goes on, whether a program is worth saving as it is.
+
+    A result that `is_a_face` of a finding will not be that one's program, so it needs less proof.
+    """
 
     def __init__(
         self,
@@ -125,7 +128,9 @@ class Reduction:
         wants_early: Callable[[Sequence[Op]], bool] = lambda ops: False,
         save_early: Callable[[Reduced], None] = lambda reduced: None,
         on_measuring: Callable[[], None] = lambda: None,
+        is_a_face: Callable[[Sequence[Op]], bool] = lambda ops: False,
     ) -> None:
+        self._is_a_face = is_a_face
         self._trial, self._seconds = trial, seconds
         self._wants_early, self._save_early = wants_early, save_early
         self._on_measuring = on_measuring  # little is then left to do before a program is saved
@@ -152,6 +157,9 @@ class Reduction:
     def _minimized(self, start: list[Op]) -> Work[Reduced | None]:
         trial = self._trial
         result = yield from self._shrunk(start)
+        case = trial.case(result.ops) if result.finished and self._is_a_face(result.ops) else None
+        if case and trial.alone(case):
+            return Reduced(result, 1, 1)
         result.ops = yield from _settle_rounds(trial, result.ops)
         self._on_measuring()
         if not _holds_up(trial, result.ops):
