@@ -128,11 +128,47 @@ def test_each_effect_is_seen(clfuzz, one_of_each, tmp_path):
             assert re.search(SYMPTOMS[fault.effect], json.loads(ran.stdout)["message"])
 
 
+def planted_target(build, folder, *planted):
+    """Each is a function, a condition and an effect."""
+    built = build(
+        [
+            faults.Fault(n, BY_NAME[name], (Condition(code, code),), effect)
+            for n, (name, code, effect) in enumerate(planted)
+        ]
+    )
+    variables = built.variables(OVER, built.new_hits(folder / "hits"), effects=True)
+    return discovery.resolve(str(built.library), None, list(variables.items()))
+
+
+def test_a_call_that_ignores_its_wait_list_is_one_finding_whatever_shows_it(build, tmp_path):
+    dropping = (
+        (name, "call->count", faults.DROPPED_DEPENDENCY)
+        for name in ("clEnqueueSVMMemcpy", "clEnqueueSVMMemFill")
+    )
+    target = planted_target(build, tmp_path, *dropping)
+    start = "v = svm size=8; svm_write v; r = queue; u = user_event; {} queue=r wait=u event=e; "
+    shown = [
+        start.format("svm_write v data=2 blocking=no") + "status e",
+        start.format("svm_read v blocking=no") + "marker queue=r event=f; status f",
+        start.format("svm_fill v pattern=0x01 size=8") + "status e",
+    ]
+    with Runner(target, Options()) as runner:
+        probed = probes.ProbedTarget(target, Options(), probes.profile(runner))
+        triage, found = Triage(Store(tmp_path, print), runner, probed), []
+        for lines in shown:
+            head, _, last = lines.rpartition("; ")
+            # Each status after another call waits a little, which gives the command time to start.
+            case = simulate(ops_of(f"{head}; " + f"finish; {last}; " * 50 + "complete u"), probed.limits)
+            found.append(see_through(triage.process(sight(case, runner.run(case)), (), 60)).finding)
+        triage.blocks.close()
+    assert [each.overtaker for each in found] == [*["clEnqueueSVMMemcpy"] * 2, "clEnqueueSVMMemFill"]
+    assert found[0].id == found[1].id != found[2].id
+
+
 def test_a_leak_that_needs_an_earlier_program_takes_that_into_its_loop(build, tmp_path):
-    needs = Condition("earlier", "history.released_sub_buffer")
-    built = build([faults.Fault(0, BY_NAME["clEnqueueFillBuffer"], (needs,), faults.LEAK)])
-    variables = built.variables(OVER, built.new_hits(tmp_path / "hits"), effects=True)
-    target = discovery.resolve(str(built.library), None, list(variables.items()))
+    target = planted_target(
+        build, tmp_path, ("clEnqueueFillBuffer", "history.released_sub_buffer", faults.LEAK)
+    )
     arming = "a = buffer size=64; s = sub_buffer a origin=0 size=8; release s"
     earlier = [ops_of(lines) for lines in ("finish", arming, "a = buffer size=8; write a", "flush")]
     with Runner(target, Options()) as runner:

@@ -267,3 +267,9 @@ def test_a_leak_and_a_missing_callback_are_one_bug_if_they_make_the_same_calls(o
     loop = "repeat 200 leaks=yes; a = buffer size=2; m = map a; unmap m; n = map a; end"
     leaking = loop, Failure(kind="leak", operation=0)
     assert is_same(*watched, *leaking) == is_same(*leaking, *watched) == is_one
+
+
+def test_an_origin_that_a_read_needs_is_not_one_that_a_write_needs():
+    reading = "i = image size=1,2 data=1; read_image i origin=0,1"
+    writing = "i = image size=1,9; write_image i; write_image i origin=0,8 data=2; read_image i"
+    assert not is_same(reading, wrong(0), writing, wrong(2))

@@ -215,3 +215,15 @@ def test_objects_that_must_agree_are_simplified_together():
         return any(op.keyword == "copy_image" and op.source != op.target for op in case.ops)
 
     assert not any(op.traits() for op in minimize(ops, NEWEST, copies_between_two, 60).ops)
+
+
+def test_a_command_that_only_gives_its_event_becomes_a_marker():
+    ops = ops_of("a = buffer size=8 flags=HOST_NO_ACCESS; migrate a event=e; migrate a wait=e")
+
+    def migrates_after_a_command(case, loose):
+        return case.ops[0] == ops[0].but(name="b1") and any(
+            op.keyword == "migrate" and op.wait for op in case.ops
+        )
+
+    keywords = [op.keyword for op in minimize(ops, NEWEST, migrates_after_a_command, 60).ops]
+    assert sorted(keywords) == ["buffer", "marker", "migrate"]

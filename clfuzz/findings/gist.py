@@ -17,7 +17,7 @@ from clfuzz.ops.lifetime import OnDestroy
 from clfuzz.ops.maps import Map
 from clfuzz.ops.ordering import Finish, Wait
 
-_PLACEMENT = {"queue", "wait", "event", "non-blocking"}
+PLACEMENT = {"queue", "wait", "event", "non-blocking"}
 _RECORDING = {CommandBuffer.keyword, Enqueue.keyword}
 _WAITING = {Finish.keyword, Wait.keyword}
 _IMAGE_ON_A_BUFFER = {Image.keyword, "buffer"}
@@ -65,7 +65,7 @@ def _gist_of(ops: tuple[Op, ...]) -> Gist:
         if moves_data(op) and not op.maps:
             movers.update([op.keyword] * (not op.routine and not op.plumbing))
             continue
-        own = telling(identity([op]).traits) - _PLACEMENT
+        own = telling(identity([op]).traits) - PLACEMENT
         traits |= own
         is_plain_memory = op.makes and not op.used()
         is_only_watched = not own and not op.used() and not watched.isdisjoint(op.defined())

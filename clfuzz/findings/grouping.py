@@ -30,7 +30,7 @@ def patterns_of(finding: Finding) -> list[Pattern]:
 
 def specimen_of(finding: Finding, ops: Sequence[Op], label: str = "") -> Specimen:
     sites = finding.drivers[label].sites if label in finding.drivers else []
-    return Specimen(ops, finding.failure, finding.promise, sites)
+    return Specimen(ops, finding.failure, finding.promise, sites, finding.overtaker)
 
 
 def same_bug(known: Specimen, new: Specimen, own_blocks: OwnBlocks = no_blocks) -> bool:

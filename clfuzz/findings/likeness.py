@@ -7,8 +7,8 @@ from enum import IntEnum
 from msgspec import Struct, structs
 
 from clfuzz.findings.failure import Failure
-from clfuzz.findings.gist import Gist, gist_of
-from clfuzz.findings.needs import ARGUMENTS_CHANGE, Needs, needs_of
+from clfuzz.findings.gist import PLACEMENT, Gist, gist_of
+from clfuzz.findings.needs import ARGUMENTS_CHANGE, Needs, moves_data, needs_of
 from clfuzz.findings.pattern import pattern_text, read_patterns
 from clfuzz.findings.signature import (
     PLUMBING,
@@ -50,6 +50,7 @@ class Specimen(Struct):
     failure: Failure
     promise: str = ""
     other_sites: Sequence[str] = ()
+    overtaker: str = ""
 
     @property
     def needs(self) -> Needs:
@@ -206,11 +207,21 @@ def _by_wait_list(early: Specimen, other: Specimen) -> Likeness:
     return Likeness.LIKELY if is_alike else Likeness.POSSIBLE
 
 
+def _commands_differ(known: Specimen, new: Specimen) -> bool:
+    """Does each ask something of a kind of command that the other does not, as an origin of a read and of a write?"""
+    first, second = (
+        {op.keyword for op in each.ops if moves_data(op) and op.traits() - PLACEMENT} for each in (known, new)
+    )
+    return bool(first and second) and first.isdisjoint(second)
+
+
 def _by_needs(known: Specimen, new: Specimen) -> Likeness:
     """For a symptom that points at no place in the driver."""
     first, second = identity(known.ops), identity(new.ops)
     if known.needs.has_twice != new.needs.has_twice:
         return Likeness.POSSIBLE if known.needs.words & new.needs.words else Likeness.NONE
+    if _commands_differ(known, new) and not known.gist.traits | new.gist.traits:
+        return Likeness.POSSIBLE
     if _same_needs(known, new):
         return Likeness.LIKELY
     if (ARGUMENTS_CHANGE in known.needs.setting) != (ARGUMENTS_CHANGE in new.needs.setting):
@@ -330,6 +341,12 @@ def likeness(known: Specimen, new: Specimen) -> Likeness:
             return Likeness.SURE
         if known.promise and new.promise:
             return Likeness.NONE
+    if known.overtaker and new.overtaker:
+        traits, others = known.gist.traits, new.gist.traits
+        if known.overtaker != new.overtaker:
+            return Likeness.NONE
+        if traits <= others or others <= traits:
+            return Likeness.SURE
     if known.is_about_a_random_kernel or new.is_about_a_random_kernel:
         return Likeness.SURE if _same_miscompilation(known, new) else Likeness.NONE
     if any(same(known, new) for same in (_same_damage, _same_setting, _same_scene, _same_race)):

@@ -99,6 +99,7 @@ class Finding(Struct, kw_only=True):
     system: str = ""
     notes: list[str] = []
     promise: str = ""  # the operation that does not wait as it should, where that is the bug
+    overtaker: str = ""  # the call that ignores its wait list, where that is the bug
     faces: list[Face] = []
     known_as: KnownAs | None = None
 

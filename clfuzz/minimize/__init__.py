@@ -40,6 +40,7 @@ _SWAPPING = (
     kernels.use_plainest_image_kernel,
     operations.swap_operations,
     operations.write_plainly,
+    operations.mark_plainly,
     numbers.lower_in_step,
 )
 

@@ -13,7 +13,7 @@ from clfuzz.ops.builds import Program
 from clfuzz.ops.command_buffers import CommandBuffer
 from clfuzz.ops.image_commands import WriteImage
 from clfuzz.ops.images import Image
-from clfuzz.ops.ordering import Finish, Queue
+from clfuzz.ops.ordering import Finish, Marker, Queue
 from clfuzz.ops.programs import Kernel, KernelOf
 from clfuzz.ops.repeat import End, Repeat
 from clfuzz.ops.svm import Svm, SvmRead
@@ -227,6 +227,18 @@ def swap_operations(search: Search) -> None:
         for simpler in (*op.simpler(), *waits):
             if search.attempt(_with_room(search, index, simpler), prune=True, loose=True):
                 break
+
+
+def mark_plainly(search: Search) -> None:
+    """Where a command is there only for its event, a marker gives that, so that one bug has one form."""
+    for index in reversed(range(min(len(search.ops), _LONG))):
+        op = search.ops[index]
+        is_awaited = isinstance(op, Command) and any(
+            op.event in later.used() for later in search.ops[index + 1 :]
+        )
+        if is_awaited and isinstance(op, Command) and not op.plumbing:
+            marker = Marker(queue=op.queue, wait=op.wait, event=op.event)
+            search.attempt(search.replacing(index, marker))
 
 
 def write_plainly(search: Search) -> None:

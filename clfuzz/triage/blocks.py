@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from clfuzz.api.limits import Limits
 from clfuzz.coverage import tracer
+from clfuzz.findings.failure import Failure
 from clfuzz.findings.likeness import Specimen
 from clfuzz.minimize.neighbours import neighbours
 from clfuzz.ops.base import Op
@@ -15,6 +16,7 @@ from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import TargetError
 from clfuzz.triage.loan import copy_cache
 from clfuzz.triage.trial import LARGE_FOOTPRINT
+from clfuzz.worker.protocol import SharedMemory
 
 _TIMEOUT, _GRACE = 0.5, 0.04  # seconds
 _LONGEST = 16  # operations
@@ -38,10 +40,10 @@ class BlockFinder:
         if ops not in self._found:
             self._found[ops] = frozenset()
             with suppress(TargetError):
-                self._found[ops] = self._measure(ops)
+                self._found[ops] = self._measure(ops, specimen.failure)
         return self._found[ops]
 
-    def _measure(self, ops: Sequence[Op]) -> Set[int]:
+    def _measure(self, ops: Sequence[Op], failure: Failure) -> Set[int]:
         whole = salvage(ops, self._limits)
         if whole is None or len(whole.ops) < len(ops) or whole.footprint > LARGE_FOOTPRINT:
             return frozenset()
@@ -54,19 +56,26 @@ class BlockFinder:
         if any(op.builds for op in ops) and self._limits.is_cpu:
             copy_cache(self._like.scratch, runner.scratch)
         try:
-            own = self._run(runner, whole, self._met)[0]
+            places = self._run(runner, whole, self._met)[0]
+            own = set(places)
+            if failure.kind == "wrong-error":  # the refusal is made there, and many calls could set its scene
+                own = {
+                    each
+                    for each in own
+                    if whole.owner(SharedMemory.place(places[each])[1]) == failure.operation
+                }
             for simpler in dict.fromkeys(map(tuple, neighbours(ops))):
                 if own and (case := salvage(simpler, self._limits)) and case.ops:
                     hits, passed = self._run(runner, case, own)
-                    own -= hits if passed else set()
+                    own.difference_update(hits if passed else ())
             for _ in range(2):  # what was chance, or happens only once in a process, does not come again
-                own &= self._run(runner, whole, own)[0] if own else own
+                own.intersection_update(self._run(runner, whole, own)[0] if own else ())
             return own
         finally:
             runner.restart()
 
-    def _run(self, runner: Runner, case: Case, armed: set[int]) -> tuple[set[int], bool]:
-        """Which blocks it hits, of those that are `armed` or were never met; and whether it passes."""
+    def _run(self, runner: Runner, case: Case, armed: set[int]) -> tuple[dict[int, int], bool]:
+        """Which blocks it hits and where, of those that are `armed` or were never met; and whether it passes."""
         assert runner.breakpoints
         runner.ready()
         runner.arm()
@@ -74,8 +83,8 @@ class BlockFinder:
         runner.breakpoints.rearm(armed)
         runner.submit([case], _TIMEOUT, _GRACE)
         (outcome,) = runner.collect(keep_worker=True)
-        hits = set(runner.breakpoints.drain())
-        self._met |= hits
+        hits = runner.breakpoints.drain()
+        self._met.update(hits)
         return hits, outcome.passed
 
     def close(self) -> None:

@@ -117,6 +117,7 @@ def _move_home(finding: Finding, probed: ProbedTarget, origin: str) -> None:
 def _add_face(finding: Finding, probed: ProbedTarget, reduced: Reduced, failure: Failure) -> None:
     """With the patterns that the finding lacks for it."""
     result, finding.promise = reduced.result, finding.promise or reduced.promise
+    finding.overtaker = finding.overtaker or reduced.overtaker
     kin: list[Finding | Face] = [finding, *finding.faces]
     known = [source for each in kin if each.failure.kind == failure.kind for source in each.patterns]
     named = title(simulate(result.ops, probed.limits), failure, minimized=result.finished)
@@ -203,7 +204,7 @@ def file(
 ) -> Filed:
     """`extras` are further files for the finding's folder."""
     label, ops, origin = probed.target.label, reduced.result.ops, store.origin
-    new, revision = Specimen(ops, failure, reduced.promise), store.revision()
+    new, revision = Specimen(ops, failure, reduced.promise, (), reduced.overtaker), store.revision()
     own_blocks = own_blocks if reduced.result.finished else no_blocks
     # Finding blocks takes seconds, in which others must be able to write. They are kept for a second look.
     find_twin = partial(_twin, store, probed, new, own_blocks, minimized=reduced.result.finished)

@@ -15,6 +15,7 @@ from clfuzz.program.repeat import body_of, repeated
 from clfuzz.program.simulate import MIN_LEAK_ROUNDS, Case
 from clfuzz.runner.runner import Runner
 from clfuzz.triage import confirm
+from clfuzz.triage.overtaking import overtaker
 from clfuzz.triage.trial import LARGE_FOOTPRINT, Trial
 from clfuzz.triage.work import Work, aside
 
@@ -29,6 +30,7 @@ class Reduced(Struct):
     runs: int
     reproduced: int
     promise: str = ""
+    overtaker: str = ""
 
 
 def _run_apart(like: Runner, case: Case) -> Outcome:
@@ -170,6 +172,7 @@ class Reduction:
         reduced = Reduced(result, *(yield from measure(trial, result.ops)))
         if result.finished and reduced.reproduced:
             reduced.promise = _broken_promise(trial, result.ops)
+            reduced.overtaker = "" if reduced.promise else overtaker(trial, result.ops)
         return reduced
 
     def _shrunk(self, start: list[Op]) -> Work[Minimized]:
