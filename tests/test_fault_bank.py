@@ -165,6 +165,25 @@ def test_a_call_that_ignores_its_wait_list_is_one_finding_whatever_shows_it(buil
     assert found[0].id == found[1].id != found[2].id
 
 
+def test_a_known_bug_that_is_seen_again_after_a_history_is_minimized_into_its_finding(build, tmp_path):
+    target = planted_target(
+        build, tmp_path, ("clEnqueueFillBuffer", "history.made_out_of_order_queue", faults.WRONG_BYTE)
+    )
+    arming = "r = queue properties=OUT_OF_ORDER_EXEC_MODE_ENABLE; c = buffer size=8; write c queue=r"
+    filling = "a = buffer size=8 data=1; fill a pattern=0x01; read a"
+    with Runner(target, Options()) as runner:
+        probed = probes.ProbedTarget(target, Options(), probes.profile(runner, user_events=False))
+        triage, found = Triage(Store(tmp_path, print), runner, probed), []
+        for earlier, lines in (("flush", f"{arming}; {filling}"), (arming, filling)):
+            runner.restart()
+            assert runner.run(simulate(ops_of(earlier), probed.limits)).passed
+            case = simulate(ops_of(lines), probed.limits)
+            work = triage.process(sight(case, runner.run(case)), [frames.encode(ops_of(earlier))], 60)
+            found.append(see_through(work).finding.id)
+        triage.blocks.close()
+    assert found[0] == found[1]
+
+
 def test_a_leak_that_needs_an_earlier_program_takes_that_into_its_loop(build, tmp_path):
     target = planted_target(
         build, tmp_path, ("clEnqueueFillBuffer", "history.released_sub_buffer", faults.LEAK)

@@ -11,7 +11,7 @@ from clfuzz.campaign.settings import Folder
 from clfuzz.commands.merge import merge_folders
 from clfuzz.findings import faces
 from clfuzz.findings.likeness import Specimen
-from clfuzz.findings.pattern import Pattern, for_any_event
+from clfuzz.findings.pattern import Pattern, essence, for_any_event
 from clfuzz.findings.store import Store
 from clfuzz.minimize import Minimized, minimize
 from clfuzz.minimize.order import complexity
@@ -227,3 +227,22 @@ def test_a_command_that_only_gives_its_event_becomes_a_marker():
 
     keywords = [op.keyword for op in minimize(ops, NEWEST, migrates_after_a_command, 60).ops]
     assert sorted(keywords) == ["buffer", "marker", "migrate"]
+
+
+def test_wrong_bytes_from_another_queue_are_read_there_and_the_read_is_no_part_of_the_pattern():
+    ops = ops_of(
+        "a = buffer size=8 data=1; b = buffer size=8; r = queue properties=PROFILING_ENABLE; "
+        "fill a pattern=0x01 queue=r; copy a b queue=r; read b queue=r"
+    )
+
+    def fills_there_and_looks(case, loose):
+        is_profiling = any(op.keyword == "queue" and op.properties for op in case.ops)
+        fills = [op for op in case.ops if op.keyword == "fill" and op.queue != "q"]
+        reads = [op for op in case.ops[-1:] if op.keyword == "read"]
+        carried = {(op.source, op.target) for op in case.ops if op.keyword == "copy"}
+        pairs = ((fill.buffer, read.buffer) for fill in fills for read in reads)
+        return is_profiling and any(first == second or (first, second) in carried for first, second in pairs)
+
+    least = minimize(ops, NEWEST, fills_there_and_looks, 60).ops
+    assert sorted(op.keyword for op in least) == ["buffer", "fill", "queue", "read"]
+    assert Pattern(essence(least, any_kernel=True)).matches(ops[:-1])

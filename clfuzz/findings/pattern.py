@@ -38,13 +38,19 @@ def essence(ops: Sequence[Op], *, any_kernel: bool) -> list[Op]:
     """A minimized program without what only sets the stage or looks at the result."""
     generated = any(isinstance(op, Kernel) and (op.recipe or op.code) for op in ops)
     kept = []
-    for op in ops:
+    for before, op in zip((None, *ops), ops, strict=False):
         if isinstance(op, Buffer):
             scaffolding = not op.traits() and op.size < MIB and not op.skew
         elif isinstance(op, Launch | SetArgs):
             scaffolding = generated and not op.traits()
         else:
-            scaffolding = op.routine and not op.defined() and _is_plain(op)
+            # A read may be on another queue only because it must follow the command before it.
+            follows = (
+                op.plain_read_of and isinstance(before, Command) and getattr(op, "queue", "") == before.queue
+            )
+            scaffolding = (
+                op.routine and not op.defined() and _is_plain(op.but(queue=QUEUE) if follows else op)
+            )
         if isinstance(op, Kernel) and op.code and len(op.options.split()) > 1:
             op = op.but(options=" ".join(each for each in op.options.split() if "-cl-std" not in each))
         if not scaffolding and not isinstance(op, Repeat | End):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from clfuzz.api.steps import QUEUE
 from clfuzz.kernels.library import LIBRARY
 from clfuzz.minimize.order import in_standard_order
 from clfuzz.minimize.search import Search
@@ -95,10 +96,12 @@ def look_sooner(search: Search) -> None:
     for cut in range(1, min(len(ops) - closing, _LONG)):
         for maker in ops[:cut]:
             if reader := _READERS.get(maker.makes):
-                candidate = [*ops[:cut], reader(maker.defined()[0]), *ops[len(ops) - closing :]]
-                shorter = len(candidate) < len(ops) or not ops[cut].routine
-                if shorter and search.attempt(candidate, loose=True):
-                    return
+                for queue in dict.fromkeys((QUEUE, getattr(ops[cut - 1], "queue", QUEUE))):
+                    read = reader(maker.defined()[0], queue=queue)
+                    candidate = [*ops[:cut], read, *ops[len(ops) - closing :]]
+                    shorter = len(candidate) < len(ops) or not ops[cut].routine
+                    if shorter and search.attempt(candidate, loose=True):
+                        return
 
 
 def simpler_fields(op: Op) -> Iterator[Op]:

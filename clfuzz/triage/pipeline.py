@@ -72,7 +72,9 @@ class Triage:
             alike = (
                 c for c in others if c.looks_like(trial.failure) or (trial.is_wild and c.kind == "crash")
             )
-            slides = any(cause.is_in(case.ops) and not cause.is_in(ops) for cause in alike)
+            slides = any(
+                cause.is_in(case.ops) and not any(map(cause.is_in, trial.origins)) for cause in alike
+            )
             return not slides and not self.keeps_program
 
         trial.accepts = accepts
@@ -167,6 +169,8 @@ class Triage:
         start = yield from confirm(trial, case.ops, earlier)
         if start and (filed := self._put_down_to_race(trial, start, sighting)):
             return filed
+        if start:
+            trial.origins.append(start)
         if start and trial.tries == 1 and not trial.fresh:
             self.on_dependable()
         if start and (filed := (yield from self._reduce_and_file(trial, start, sighting, seconds))):

@@ -38,6 +38,7 @@ class Trial:
         self.tries = 1  # runs that a candidate gets
         self.fresh = False  # a failure counts only in a worker that has run nothing else
         self.accepts: Callable[[Case], bool] = lambda case: True  # may the minimizer move to this?
+        self.origins = [ops]  # the program as it was seen, and with the history that it needs
         self.needs_size = False  # the same program passes when it is small
         self.was_disturbed = False
         self.saved_as = ""  # the id of its finding, once there is one
