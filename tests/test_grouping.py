@@ -273,3 +273,17 @@ def test_an_origin_that_a_read_needs_is_not_one_that_a_write_needs():
     reading = "i = image size=1,2 data=1; read_image i origin=0,1"
     writing = "i = image size=1,9; write_image i; write_image i origin=0,8 data=2; read_image i"
     assert not is_same(reading, wrong(0), writing, wrong(2))
+
+
+@pytest.mark.parametrize(("call", "is_one"), [("clEnqueueFillImage", True), ("clEnqueueWriteImage", False)])
+def test_in_a_rare_setting_a_refusal_is_a_crash_s_bug_only_in_the_same_call(call, is_one):
+    setting = (
+        "r = queue properties=OUT_OF_ORDER_EXEC_MODE_ENABLE; a = buffer size=8; "
+        "i = image size=2 type=IMAGE1D_BUFFER buffer=a; "
+    )
+    dying = setting + "fill_image i colour=0,0,0,0 origin=1 queue=r", crash("fill", call="clEnqueueFillImage")
+    last = "fill_image i colour=0,0,0,0" if is_one else "write_image i"
+    assert (
+        is_same(*dying, setting + last, Failure(kind="wrong-error", operation=3, function=call, code=-30))
+        == is_one
+    )

@@ -281,7 +281,8 @@ def _same_setting(known: Specimen, new: Specimen) -> bool:
     if first.kind not in _DEATHS or second.kind not in _DEATHS:
         dying, other = (known, new) if first.kind in _DEATHS else (new, known)
         is_refused_instead = dying.failure.kind in _DEATHS and other.failure.kind == "wrong-error"
-        return is_rare and is_refused_instead and not other.failure.expected_code
+        is_one_call = bool(first.function) and first.function == second.function
+        return is_rare and is_refused_instead and is_one_call and not other.failure.expected_code
     said, other_said = (_VARIABLE.sub("", each.message) * (not is_erratic(each)) for each in (first, second))
     return said == other_said and (is_rare or bool(said))
 
