@@ -287,3 +287,11 @@ def test_in_a_rare_setting_a_refusal_is_a_crash_s_bug_only_in_the_same_call(call
         is_same(*dying, setting + last, Failure(kind="wrong-error", operation=3, function=call, code=-30))
         == is_one
     )
+
+
+def test_a_command_that_goes_wrong_when_it_waits_is_one_bug_whatever_gives_the_event():
+    start = "i = image size=1 data=1; j = image size=1; v = svm size=1; r = queue; {} queue=r event=e; {}; read_image j"
+    marked, written = (start.format(each, "copy_image i j wait=e") for each in ("marker", "svm_write v"))
+    filled = start.format("marker", "fill_image j colour=0,0,0,0 wait=e")
+    assert same_bug(*(Specimen(ops(each), wrong(5)) for each in (marked, written)), lambda each: {id(each)})
+    assert not is_same(marked, wrong(5), filled, wrong(5))

@@ -20,6 +20,7 @@ from clfuzz.findings.signature import (
     is_erratic,
     site,
     spin,
+    telling,
 )
 from clfuzz.kernels.ir.needs import RANDOM_KERNEL
 from clfuzz.ops.base import Command, Op, fields_of
@@ -329,6 +330,21 @@ def _dies_of_its_releases(loop: Specimen, once: Specimen) -> bool:
     return is_pair and is_bare and len(made) >= _RARE and calls ^ made == {Release.keyword} <= calls
 
 
+def _waiting_writer(specimen: Specimen) -> tuple[object, ...]:
+    """The command that wrote wrong bytes, if it needs a wait list and all else only moves data or gives events."""
+    writer, gist = culprit(specimen.ops, specimen.failure), specimen.gist
+    if specimen.failure.kind != "wrong-data" or specimen.overtaker or not isinstance(writer, Command):
+        return ()
+    is_bare = gist.calls.keys() | gist.movers <= PLUMBING | {writer.keyword} and not specimen.is_race
+    traits = telling(identity([writer]).traits) - PLACEMENT
+    return (writer.keyword, len(writer.wait), traits, gist.traits) if writer.wait and is_bare else ()
+
+
+def _same_waiting_writer(known: Specimen, new: Specimen) -> bool:
+    """Any command gives an event, and the blocks of that one would hide what the two have in common."""
+    return bool(_waiting_writer(known)) and _waiting_writer(known) == _waiting_writer(new)
+
+
 def _own_sources(ops: Sequence[Op]) -> set[tuple[str, ...]]:
     return {tuple(op.source.split()) for op in ops if isinstance(op, Kernel) and op.source}
 
@@ -350,7 +366,10 @@ def likeness(known: Specimen, new: Specimen) -> Likeness:
             return Likeness.SURE
     if known.is_about_a_random_kernel or new.is_about_a_random_kernel:
         return Likeness.SURE if _same_miscompilation(known, new) else Likeness.NONE
-    if any(same(known, new) for same in (_same_damage, _same_setting, _same_scene, _same_race)):
+    if any(
+        same(known, new)
+        for same in (_same_damage, _same_setting, _same_scene, _same_race, _same_waiting_writer)
+    ):
         return Likeness.SURE
     if _dies_of_its_releases(known, new) or _dies_of_its_releases(new, known):
         return Likeness.SURE
