@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 Kind = Literal["crash", "hang", "wrong-data", "wrong-error", "wrong-state", "leak"]
+DEATHS = ("crash", "hang")
 
 
 class Source(Struct, frozen=True):

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from clfuzz.findings.needs import moves_data
+from clfuzz.findings.needs import RARE, moves_data
 from clfuzz.findings.signature import PLUMBING, identity, telling
 from clfuzz.ops import OPERATIONS
 from clfuzz.ops.base import Command, Op
@@ -21,7 +21,7 @@ PLACEMENT = {"queue", "wait", "event", "non-blocking"}
 _RECORDING = {CommandBuffer.keyword, Enqueue.keyword}
 _WAITING = {Finish.keyword, Wait.keyword}
 _IMAGE_ON_A_BUFFER = {Image.keyword, "buffer"}
-_LEAST_TO_KEEP, _RICH, _RARE = 2, 5, 2
+_LEAST_TO_KEEP, _RICH = 2, 5
 
 
 class Gist(Struct, frozen=True):
@@ -42,14 +42,14 @@ class Gist(Struct, frozen=True):
     def may_be_within(self, other: "Gist") -> bool:
         """Once the other has been minimized. Commands may be others there."""
         stage = {keyword for keyword in self.calls if not issubclass(OPERATIONS[keyword], Command)}
-        calls = stage if len(stage - PLUMBING) >= _RARE else self.calls.keys()
+        calls = stage if len(stage - PLUMBING) >= RARE else self.calls.keys()
         return len(calls) >= _LEAST_TO_KEEP and calls <= other.calls.keys() and self.traits <= other.traits
 
     @property
     def scene(self) -> frozenset[str]:
         """Empty unless it is so elaborate that two bugs would hardly share it."""
         calls = self.calls.keys() - _RECORDING - _WAITING
-        is_rich = len(calls) + len(self.traits) >= _RICH and len(calls - PLUMBING) >= _RARE
+        is_rich = len(calls) + len(self.traits) >= _RICH and len(calls - PLUMBING) >= RARE
         return frozenset((*calls, *self.traits) if is_rich else ())
 
 

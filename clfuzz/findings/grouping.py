@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence, Set
 
-from clfuzz.findings.failure import Failure
+from clfuzz.findings.failure import DEATHS, Failure
 from clfuzz.findings.gist import gist_of
 from clfuzz.findings.likeness import Likeness, Specimen, likeness
 from clfuzz.findings.pattern import Pattern, read_patterns
@@ -17,7 +17,7 @@ OwnBlocks = Callable[[Specimen], Set[int]]
 # Shares of all their own blocks that two programs have in common. Two bugs may return by the same path.
 _NEARLY_ALL, _FEW = 0.75, 0.4
 _FAR_MORE = 8  # times
-_AKIN = ({"crash", "hang"}, {"leak", "wrong-state"}, {"wrong-data"})  # kinds of failure
+_AKIN = ({*DEATHS}, {"leak", "wrong-state"}, {"wrong-data"})  # kinds of failure
 
 
 def no_blocks(specimen: Specimen) -> Set[int]:

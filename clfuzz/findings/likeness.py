@@ -6,9 +6,9 @@ from enum import IntEnum
 
 from msgspec import Struct, structs
 
-from clfuzz.findings.failure import Failure
+from clfuzz.findings.failure import DEATHS, Failure
 from clfuzz.findings.gist import PLACEMENT, Gist, gist_of
-from clfuzz.findings.needs import ARGUMENTS_CHANGE, Needs, moves_data, needs_of
+from clfuzz.findings.needs import ARGUMENTS_CHANGE, RARE, VERY_RARE, Needs, moves_data, needs_of
 from clfuzz.findings.pattern import pattern_text, read_patterns
 from clfuzz.findings.signature import (
     PLUMBING,
@@ -32,9 +32,7 @@ from clfuzz.ops.repeat import Repeat
 
 _PATH = 12  # frames; an abort alone takes up half a dozen
 _SHORT_PATH = 3  # of the driver's own
-_RARE, _VERY_RARE = 2, 3  # needs, all of which two bugs seldom share
 _VARIABLE = re.compile(r"(?<![\w>])\w+(?=->)")  # an assertion that is copied about names another each time
-_DEATHS = ("crash", "hang")
 
 
 class Likeness(IntEnum):
@@ -69,7 +67,7 @@ class Specimen(Struct):
     def is_about_a_random_kernel(self) -> bool:
         """Otherwise any kernel would have done, or it has none."""
         kind, launches = self.failure.kind, any(isinstance(op, Launch) for op in self.ops)
-        in_kernel = launches and kind in (*_DEATHS, "wrong-data")
+        in_kernel = launches and kind in (*DEATHS, "wrong-data")
         in_build = kind != "leak" and isinstance(culprit(self.ops, self.failure), Kernel | None)
         traits = identity([op for op in self.ops if isinstance(op, Kernel)]).traits
         return RANDOM_KERNEL in traits and (in_kernel or in_build or (len(traits) > 1 and kind != "crash"))
@@ -136,8 +134,8 @@ def _same_miscompilation(known: Specimen, new: Specimen) -> bool:
     if features != others or _place_in_build(first) != _place_in_build(second):
         return False
     # Wrong code can compute anything, and so crash or never end. An assertion is the compiler's own.
-    runs_wild = all(each.kind in (*_DEATHS, "wrong-data") and not each.message for each in (first, second))
-    return first.kind == second.kind or (runs_wild and len(features - {RANDOM_KERNEL}) >= _RARE)
+    runs_wild = all(each.kind in (*DEATHS, "wrong-data") and not each.message for each in (first, second))
+    return first.kind == second.kind or (runs_wild and len(features - {RANDOM_KERNEL}) >= RARE)
 
 
 def _same_crash(known: Specimen, new: Specimen) -> bool:
@@ -204,7 +202,7 @@ def _by_wait_list(early: Specimen, other: Specimen) -> Likeness:
     if not other.starts_early and not holds_back:
         return Likeness.NONE
     first, second = (each.needs.setting - {Status.keyword} for each in (early, other))
-    is_alike = len(first ^ second) < _RARE and _last_waiter(early) is _last_waiter(other)
+    is_alike = len(first ^ second) < RARE and _last_waiter(early) is _last_waiter(other)
     return Likeness.LIKELY if is_alike else Likeness.POSSIBLE
 
 
@@ -239,10 +237,10 @@ def _by_core(known: Specimen, new: Specimen) -> Likeness:
     """They differ in what carries their bytes. If a plain write will do for one, it is no part of the bug."""
     first, second = known.needs, new.needs
     common = first.core & second.core
-    if known.is_race and new.is_race and first.core == second.core and len(common) >= _RARE:
+    if known.is_race and new.is_race and first.core == second.core and len(common) >= RARE:
         return Likeness.SURE
     is_nested = first.carriers <= second.carriers or second.carriers <= first.carriers
-    if len(common) >= _VERY_RARE and common in (first.core, second.core) and first.carriers | second.carriers:
+    if len(common) >= VERY_RARE and common in (first.core, second.core) and first.carriers | second.carriers:
         extra = first.core ^ second.core
         return Likeness.NONE if extra & (_keywords(known) | _keywords(new)) else Likeness.LIKELY
     if not common or first.core != second.core:
@@ -253,22 +251,20 @@ def _by_core(known: Specimen, new: Specimen) -> Likeness:
 def _dies_of_less(smaller: Specimen, larger: Specimen) -> bool:
     """A program has nearly nothing but what another dies of, and fails once that damage is done."""
     less, more = smaller.needs.words, larger.needs.words
-    is_close = len(less) >= _VERY_RARE and len(more - less) <= _RARE
+    is_close = len(less) >= VERY_RARE and len(more - less) <= RARE
     done = larger.ops if larger.failure.own_thread else larger.ops[: larger.failure.operation]
-    return (
-        smaller.failure.kind in _DEATHS and is_close and structs.replace(larger, ops=done).contains(smaller)
-    )
+    return smaller.failure.kind in DEATHS and is_close and structs.replace(larger, ops=done).contains(smaller)
 
 
 def _same_damage(known: Specimen, new: Specimen) -> bool:
     """A stray pointer gives a crash, a hang or wrong bytes, as it happens to land."""
     first, second, kinds = known.needs, new.needs, {known.failure.kind, new.failure.kind}
-    if kinds <= {*_DEATHS, "wrong-data", "wrong-error"} and (
+    if kinds <= {*DEATHS, "wrong-data", "wrong-error"} and (
         _dies_of_less(known, new) or _dies_of_less(new, known)
     ):
         return len(kinds) > 1 or first.words != second.words
-    is_rare = bool(first.setting) and len(first.words) >= _RARE
-    return len(kinds) > 1 and kinds <= {*_DEATHS, "wrong-data"} and is_rare and first.words == second.words
+    is_rare = bool(first.setting) and len(first.words) >= RARE
+    return len(kinds) > 1 and kinds <= {*DEATHS, "wrong-data"} and is_rare and first.words == second.words
 
 
 def _same_setting(known: Specimen, new: Specimen) -> bool:
@@ -276,12 +272,12 @@ def _same_setting(known: Specimen, new: Specimen) -> bool:
     first, second, needs = known.failure, new.failure, known.needs
     if not needs.setting or needs.setting != new.needs.setting:
         return False
-    is_rare = needs.independent >= _RARE or len(needs.setters & new.needs.setters) >= _VERY_RARE
+    is_rare = needs.independent >= RARE or len(needs.setters & new.needs.setters) >= VERY_RARE
     if first.kind == second.kind == "wrong-error":
         return is_rare and first.code == second.code
-    if first.kind not in _DEATHS or second.kind not in _DEATHS:
-        dying, other = (known, new) if first.kind in _DEATHS else (new, known)
-        is_refused_instead = dying.failure.kind in _DEATHS and other.failure.kind == "wrong-error"
+    if first.kind not in DEATHS or second.kind not in DEATHS:
+        dying, other = (known, new) if first.kind in DEATHS else (new, known)
+        is_refused_instead = dying.failure.kind in DEATHS and other.failure.kind == "wrong-error"
         is_one_call = bool(first.function) and first.function == second.function
         return is_rare and is_refused_instead and is_one_call and not other.failure.expected_code
     said, other_said = (_VARIABLE.sub("", each.message) * (not is_erratic(each)) for each in (first, second))
@@ -302,7 +298,7 @@ def _stay_alike(known: Specimen, new: Specimen) -> bool:
     loop, once = (new, known) if new.failure.kind == "leak" else (known, new)
     calls, others = (set(identity(each.ops).keywords) - {OnDestroy.keyword} for each in (loop, once))
     needs_more = (
-        loop.failure.kind == "leak" and len(loop.needs.core) >= _RARE and loop.needs.core <= once.needs.core
+        loop.failure.kind == "leak" and len(loop.needs.core) >= RARE and loop.needs.core <= once.needs.core
     )
     return (calls == others and needs_more) or _by_core(known, new) >= Likeness.LIKELY
 
@@ -316,9 +312,9 @@ def _same_scene(known: Specimen, new: Specimen) -> bool:
 def _same_race(known: Specimen, new: Specimen) -> bool:
     """Its commands only keep the driver's threads busy."""
     setting = known.needs.setting
-    both_die = known.failure.kind in _DEATHS and new.failure.kind in _DEATHS
+    both_die = known.failure.kind in DEATHS and new.failure.kind in DEATHS
     return (
-        both_die and known.is_race and new.is_race and len(setting) >= _RARE and setting == new.needs.setting
+        both_die and known.is_race and new.is_race and len(setting) >= RARE and setting == new.needs.setting
     )
 
 
@@ -327,7 +323,7 @@ def _dies_of_its_releases(loop: Specimen, once: Specimen) -> bool:
     made, calls = (each.gist.calls.keys() - PLUMBING for each in (loop, once))
     is_pair = loop.is_race and loop.failure.kind == once.failure.kind == "crash"
     is_bare = not loop.gist.movers | once.gist.movers and once.gist.traits <= loop.gist.traits
-    return is_pair and is_bare and len(made) >= _RARE and calls ^ made == {Release.keyword} <= calls
+    return is_pair and is_bare and len(made) >= RARE and calls ^ made == {Release.keyword} <= calls
 
 
 def _waiting_writer(specimen: Specimen) -> tuple[object, ...]:

@@ -14,7 +14,7 @@ from clfuzz.ops.lifetime import OnDestroy
 from clfuzz.ops.programs import Kernel
 
 _PLACEMENT = {"queue", "event"}
-_RARE, _VERY_RARE = 2, 3
+RARE, VERY_RARE = 2, 3  # needs, all of which two bugs seldom share
 ARGUMENTS_CHANGE = "arguments that change after a launch"
 
 
@@ -35,7 +35,7 @@ class Needs(Struct, frozen=True):
     @property
     def is_rare(self) -> bool:
         """Is its setting one that a driver may be unable to cope with, whatever the command?"""
-        return bool(self.setting) and (self.independent >= _RARE or len(self.setters) >= _VERY_RARE)
+        return bool(self.setting) and (self.independent >= RARE or len(self.setters) >= VERY_RARE)
 
     @property
     def words(self) -> frozenset[str]:

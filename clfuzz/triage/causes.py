@@ -10,7 +10,7 @@ from contextlib import suppress
 from clfuzz.api.limits import Limits
 from clfuzz.choices import SeededChoices
 from clfuzz.findings import promises
-from clfuzz.findings.failure import Failure, Outcome
+from clfuzz.findings.failure import DEATHS, Failure, Outcome
 from clfuzz.findings.gist import gist_of
 from clfuzz.findings.likeness import same_compiler_crash
 from clfuzz.findings.needs import needs_of
@@ -31,7 +31,6 @@ from clfuzz.program.text import ProgramError
 from clfuzz.triage.trial import LARGE_FOOTPRINT
 
 Failing = tuple[Case, Outcome]
-_DEATHS = ("crash", "hang")
 _RECENT = 256  # programs of a history
 _UNUSED_NUMBERS = 100_000  # for the names of what mending adds
 
@@ -63,7 +62,7 @@ class Cause:
         self, finding: Finding, label: str, patterns: Sequence[Pattern], failure: Failure | None = None
     ) -> None:
         seen, failure = finding.drivers[label], failure or finding.failure
-        wider = _for_any_command(patterns) if failure.kind in _DEATHS and finding.minimized else []
+        wider = _for_any_command(patterns) if failure.kind in DEATHS and finding.minimized else []
         self.id, self.kind, self.patterns = finding.id, failure.kind, [*patterns, *wider]
         self._dies_anyhow = bool(wider)
         self.signatures, self.fixed = frozenset(seen.signatures), seen.state == "fixed"
@@ -89,7 +88,7 @@ class Cause:
     def looks_like(self, failure: Failure) -> bool:
         if self.promise and failure.kind in promises.SYMPTOMS:
             return True
-        if self._dies_anyhow and failure.kind in _DEATHS:
+        if self._dies_anyhow and failure.kind in DEATHS:
             return True
         return failure.kind == self.kind and (
             site(failure) in self._sites or failure.crashed_like(self._failure)
