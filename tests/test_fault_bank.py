@@ -205,3 +205,27 @@ def test_a_leak_that_needs_an_earlier_program_takes_that_into_its_loop(build, tm
         )
     assert filed.finding.kind == "leak" and filed.finding.reproduced == filed.finding.runs
     assert {"sub_buffer", "fill"} <= set(filed.finding.identity.keywords) <= {"sub_buffer", "fill", "release"}
+
+
+def test_a_read_that_goes_wrong_is_one_finding_whatever_leads_up_to_it_and_another_such_read_is_another(
+    build, tmp_path
+):
+    conditions = ("call->queue->uses >= 6", "call->memory->flags & CL_MEM_HOST_READ_ONLY")
+    target = planted_target(
+        build, tmp_path, *(("clEnqueueReadBuffer", each, faults.WRONG_BYTE) for each in conditions)
+    )
+    shown = [
+        "b = buffer size=8; i = image size=2 data=1; " + "image_to_buffer i b; " * 6 + "read b",
+        "b = buffer size=8; " + "fill b pattern=0x01; " * 6 + "read b",
+        "b = buffer size=8 data=1; " + "migrate b; barrier; " * 3 + "read b",
+        "b = buffer size=8 flags=HOST_READ_ONLY; fill b pattern=0x01; read b",
+    ]
+    with Runner(target, Options()) as runner:
+        probed = probes.ProbedTarget(target, Options(), probes.profile(runner, user_events=False))
+        triage, found = Triage(Store(tmp_path, print), runner, probed), []
+        for lines in shown:
+            case = simulate(ops_of(lines), probed.limits)
+            found.append(see_through(triage.process(sight(case, runner.run(case)), (), 60)).finding)
+        triage.blocks.close()
+    assert found[0].id == found[1].id == found[2].id != found[3].id
+    assert found[0].identity.keywords == ("marker",)

@@ -5,7 +5,7 @@ from test_properties import NEWEST
 
 from clfuzz.api import constants as cl
 from clfuzz.findings.failure import Difference, Failure, Frame
-from clfuzz.findings.grouping import same_bug
+from clfuzz.findings.grouping import OwnCode, same_bug
 from clfuzz.findings.likeness import Specimen
 from clfuzz.findings.pattern import Pattern, essence
 from clfuzz.findings.promises import plainest_call
@@ -293,5 +293,7 @@ def test_a_command_that_goes_wrong_when_it_waits_is_one_bug_whatever_gives_the_e
     start = "i = image size=1 data=1; j = image size=1; v = svm size=1; r = queue; {} queue=r event=e; {}; read_image j"
     marked, written = (start.format(each, "copy_image i j wait=e") for each in ("marker", "svm_write v"))
     filled = start.format("marker", "fill_image j colour=0,0,0,0 wait=e")
-    assert same_bug(*(Specimen(ops(each), wrong(5)) for each in (marked, written)), lambda each: {id(each)})
+    pair = [Specimen(ops(each), wrong(5)) for each in (marked, written)]
+    assert same_bug(*pair, lambda each: OwnCode({id(each)}))
+    assert not same_bug(*pair, lambda each: OwnCode({id(each)}, turn=id(each)))
     assert not is_same(marked, wrong(5), filled, wrong(5))

@@ -124,7 +124,7 @@ def test_a_finding_that_a_later_sighting_makes_smaller_is_compared_with_the_othe
 def test_two_forms_of_a_bug_have_the_same_blocks_and_another_bug_has_others(triage):
     def blocks(lines):
         case, outcome = seen(triage, lines)
-        return triage.blocks.own_blocks(Specimen(case.ops, outcome.failure))
+        return triage.blocks.own_code(Specimen(case.ops, outcome.failure)).blocks
 
     first, second = blocks(OVERLAP), blocks(OVERLAP.replace("target_origin", "source_origin"))
     assert len(first & second) >= 0.75 * len(first | second) > 0

@@ -2,26 +2,37 @@
 
 from collections.abc import Callable, Iterable, Sequence, Set
 
+from msgspec import Struct
+
 from clfuzz.findings.failure import DEATHS, Failure
 from clfuzz.findings.gist import gist_of
 from clfuzz.findings.likeness import Likeness, Specimen, likeness
 from clfuzz.findings.pattern import Pattern, read_patterns
 from clfuzz.findings.record import Finding, Seen
-from clfuzz.findings.signature import PLUMBING, coarse, identity, kind_of_trait, site
+from clfuzz.findings.signature import PLUMBING, coarse, culprit, identity, kind_of_trait, site
 from clfuzz.kernels.ir.needs import RANDOM_KERNEL
 from clfuzz.ops.base import Op
 from clfuzz.ops.programs import Kernel
 
-# The driver's blocks that a program runs and no simpler one does; none where they cannot be had.
-OwnBlocks = Callable[[Specimen], Set[int]]
+
+class OwnCode(Struct, frozen=True):
+    """The driver's blocks that a program runs and no simpler one does; none where they cannot be had."""
+
+    blocks: Set[int] = frozenset()
+    turn: int | None = (
+        None  # the first, at which it leaves the way that passing programs take through that call
+    )
+
+
+Measure = Callable[[Specimen], OwnCode]
 # Shares of all their own blocks that two programs have in common. Two bugs may return by the same path.
 _NEARLY_ALL, _FEW = 0.75, 0.4
 _FAR_MORE = 8  # times
 _AKIN = ({*DEATHS}, {"leak", "wrong-state"}, {"wrong-data"})  # kinds of failure
 
 
-def no_blocks(specimen: Specimen) -> Set[int]:
-    return frozenset()
+def unmeasured(specimen: Specimen) -> OwnCode:
+    return OwnCode()
 
 
 def patterns_of(finding: Finding) -> list[Pattern]:
@@ -33,11 +44,36 @@ def specimen_of(finding: Finding, ops: Sequence[Op], label: str = "") -> Specime
     return Specimen(ops, finding.failure, finding.promise, sites, finding.overtaker)
 
 
-def same_bug(known: Specimen, new: Specimen, own_blocks: OwnBlocks = no_blocks) -> bool:
+def may_turn_alike(known: Specimen, new: Specimen) -> bool:
+    """Is it worth measuring? A crash has its backtrace, and a call that does not wait has been found by a test."""
+    first, second = known.failure, new.failure
+    if first.kind == "crash" or (first.kind, site(first)) != (second.kind, site(second)):
+        return False
+    if any(each.promise or each.overtaker for each in (known, new)):
+        return False
+    if first.kind in ("leak", "wrong-error"):
+        return True
+    return not _suspects(known).isdisjoint(_suspects(new))
+
+
+def _suspects(specimen: Specimen) -> set[type[Op]]:
+    """The kinds of the operation that failed, and of the one that should have written the bytes."""
+    at, writer = specimen.failure.operation, culprit(specimen.ops, specimen.failure)
+    return {type(op) for op in (writer, *specimen.ops[at : at + 1]) if op}
+
+
+def same_bug(known: Specimen, new: Specimen, measure: Measure = unmeasured) -> bool:
     alike = likeness(known, new)
-    if alike in (Likeness.NONE, Likeness.SURE):
-        return alike is Likeness.SURE
-    if not (mine := own_blocks(new)) or not (theirs := own_blocks(known)):
+    if alike is Likeness.SURE:
+        return True
+    if may_turn_alike(known, new) and (turn := measure(new).turn) is not None:
+        if turn == (other := measure(known).turn):
+            return True
+        if alike is Likeness.NEARLY_SURE and other is not None:
+            return False
+    if alike in (Likeness.NONE, Likeness.NEARLY_SURE):
+        return alike is Likeness.NEARLY_SURE
+    if not (mine := measure(new).blocks) or not (theirs := measure(known).blocks):
         return alike is Likeness.LIKELY
     fewer, more = sorted((mine, theirs), key=len)
     if len(fewer) * _FAR_MORE <= len(more) and len(fewer & more) >= _NEARLY_ALL * len(fewer):

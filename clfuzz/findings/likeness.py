@@ -39,7 +39,8 @@ class Likeness(IntEnum):
     NONE = 0
     POSSIBLE = 1  # one bug only if the driver's blocks say so
     LIKELY = 2  # unless they say otherwise
-    SURE = 3
+    NEARLY_SURE = 3  # unless the two take different turns in it
+    SURE = 4
 
 
 class Specimen(Struct):
@@ -362,11 +363,10 @@ def likeness(known: Specimen, new: Specimen) -> Likeness:
             return Likeness.SURE
     if known.is_about_a_random_kernel or new.is_about_a_random_kernel:
         return Likeness.SURE if _same_miscompilation(known, new) else Likeness.NONE
-    if any(
-        same(known, new)
-        for same in (_same_damage, _same_setting, _same_scene, _same_race, _same_waiting_writer)
-    ):
+    if any(same(known, new) for same in (_same_damage, _same_setting, _same_scene, _same_race)):
         return Likeness.SURE
+    if _same_waiting_writer(known, new):
+        return Likeness.NEARLY_SURE
     if _dies_of_its_releases(known, new) or _dies_of_its_releases(new, known):
         return Likeness.SURE
     is_kept = known.is_never_freed and new.is_never_freed

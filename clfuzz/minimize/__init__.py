@@ -38,6 +38,7 @@ _SWAPPING = (
     operations.bypass_objects,
     operations.use_buffers_for_svm,
     kernels.use_plainest_image_kernel,
+    operations.fill_with_markers,
     operations.swap_operations,
     operations.write_plainly,
     operations.mark_plainly,

@@ -29,6 +29,7 @@ _READERS: dict[object, Callable[..., Op]] = {
 _WRITERS: dict[object, Callable[..., Op]] = {
     k.plain_write_of: k for k in OPERATIONS.values() if k.plain_write_of
 }
+_MANY_COMMANDS = 6
 _LONG = 64  # operations, past which passes that try every pair would take too long
 
 
@@ -79,10 +80,15 @@ def _with_data(op: Op, index: int) -> Op:
     return op.but(data=index + 1) if needs_data else op
 
 
+def with_data(ops: Sequence[Op]) -> list[Op]:
+    """Each object that can be made with contents is."""
+    return [_with_data(op, position) for position, op in enumerate(ops)]
+
+
 def start_with_data(search: Search) -> None:
     """An operation that only gives an object some contents can go if the object is made with them."""
     for index in reversed(range(min(len(search.ops), _LONG))):
-        filled = [_with_data(op, position) for position, op in enumerate(search.ops)]
+        filled = with_data(search.ops)
         if filled != search.ops and index < len(filled) and not _is_marker(filled[index]):
             search.attempt([*filled[:index], *filled[index + 1 :]], prune=True)
 
@@ -242,6 +248,18 @@ def mark_plainly(search: Search) -> None:
         if is_awaited and isinstance(op, Command) and not op.plumbing:
             marker = Marker(queue=op.queue, wait=op.wait, event=op.event)
             search.attempt(search.replacing(index, marker))
+
+
+def fill_with_markers(search: Search) -> None:
+    """Where it takes many commands, any may do. Markers say so, and let the others' objects go."""
+    if sum(isinstance(op, Command) for op in search.ops) < _MANY_COMMANDS:
+        return
+    for index in reversed(range(min(len(search.ops), _LONG))):
+        op = search.ops[index] if index < len(search.ops) else None
+        if isinstance(op, Command) and not (op.routine or isinstance(op, Marker)):
+            filled = with_data(search.ops)
+            filled[index] = Marker(queue=op.queue, wait=op.wait, event=op.event)
+            search.attempt(filled, prune=True, loose=True)
 
 
 def write_plainly(search: Search) -> None:

@@ -1,93 +1,163 @@
-"""A bug's own blocks: the driver's code that its minimized program runs, and no simpler program that passes."""
+"""A bug's own code: the driver's blocks that its minimized program runs, and no simpler program that passes."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 
-from clfuzz.api.limits import Limits
-from clfuzz.coverage import tracer
-from clfuzz.findings.failure import Failure
+from msgspec import structs
+
+from clfuzz.api.limits import MIB, Limits
+from clfuzz.api.steps import Pause
+from clfuzz.findings.grouping import OwnCode
 from clfuzz.findings.likeness import Specimen
 from clfuzz.minimize.neighbours import neighbours
+from clfuzz.minimize.operations import with_data
 from clfuzz.ops.base import Op
+from clfuzz.ops.buffers import Buffer
+from clfuzz.ops.ordering import Finish
 from clfuzz.ops.programs import Kernel
-from clfuzz.program.repeat import body_of
+from clfuzz.ops.threads import Thread
+from clfuzz.ops.transfers import Read, Write
+from clfuzz.program.repeat import body_of, repeated
 from clfuzz.program.simulate import Case, salvage
 from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import TargetError
-from clfuzz.triage.loan import copy_cache
+from clfuzz.triage.tracing import Traced, TracedRunner
 from clfuzz.triage.trial import LARGE_FOOTPRINT
-from clfuzz.worker.protocol import SharedMemory
 
-_TIMEOUT, _GRACE = 0.5, 0.04  # seconds
-_LONGEST = 16  # operations
+_LONGEST, _MOST_ROUNDS = 32, 1000
+_PASSES, _RERUNS = 2, 6  # a breakpoint changes the timing, so the later runs differ from the first
+_PAUSE = 5000  # microseconds
+_SLOW_WRITE = (Buffer("b", MIB), Write("b", data=1, blocking=False))
+# A read that must wait and one that need not. Which of them a program's is, is chance.
+_TIMINGS = ([*_SLOW_WRITE, Read("b")], [*_SLOW_WRITE, Finish(), Read("b")])
+
+
+def _writer_in(traced: Traced) -> int | None:
+    failure = traced.outcome.failure
+    return failure.difference.writer if failure and failure.difference else None
+
+
+def _begins_alike(ops: Sequence[Op], beginning: Sequence[Op]) -> bool:
+    """Such a program may have the same wrong bytes, and just not look at them."""
+    return with_data(ops[: len(beginning)]) == with_data(beginning)
+
+
+def _paused(case: Case, operation: int) -> Case:
+    script = copy(case.script)
+    at = next(step for step, owner in script.owners if owner >= operation)
+    script.steps = [*script.steps[:at], Pause(_PAUSE), *script.steps[at:]]
+    script.owners = [(step + (step > at), owner) for step, owner in script.owners]
+    return structs.replace(case, script=script)
+
+
+class _Candidates:
+    """Blocks of a failing run, from which those of passing runs are struck off."""
+
+    def __init__(self, whole: Traced, blocks: Iterable[int]) -> None:
+        self._whole, self.blocks = whole, set(blocks)
+        self._passing_calls = set[str]()
+
+    def strike_off(self, passing: Traced) -> None:
+        self.blocks.difference_update(passing.hits)
+        self._passing_calls.update(passing.calls().values())
+
+    def turn(self, reruns: Sequence[Traced]) -> int | None:
+        """The first of them in every run. If no passing program made that call, it is only the call's entry."""
+        whole = self._whole
+        firsts = {next(filter(self.blocks.__contains__, run.hits), None) for run in (whole, *reruns)}
+        if len(firsts) > 1 or (first := firsts.pop()) is None:
+            return None
+        is_before_clean_up = whole.case.owner(whole.hits[first]) < len(whole.case.ops)
+        return (
+            first
+            if is_before_clean_up and whole.calls().get(whole.hits[first]) in self._passing_calls
+            else None
+        )
 
 
 class BlockFinder:
-    """It has a traced worker of its own, and only while it is needed."""
-
     def __init__(self, like: Runner, limits: Limits) -> None:
-        self._like, self._limits = like, limits
-        self._runner: Runner | None = None
-        self._met: set[int] = set()
-        self._found: dict[tuple[Op, ...], Set[int]] = {}
+        self._limits, self._tracing = limits, TracedRunner(like, limits)
+        self._found: dict[tuple[Op, ...], OwnCode] = {}
 
-    def own_blocks(self, specimen: Specimen) -> Set[int]:
-        """None for a race, which runs other blocks each time, or where each try would compile or take long."""
-        ops = tuple(body_of(specimen.ops)[0])
+    def _case(self, ops: Sequence[Op]) -> Case | None:
+        """None where each try would compile or take long, or threads leave open whose a block is."""
         compiles = any(isinstance(op, Kernel) and not op.builds_quickly() for op in ops)
-        if specimen.is_race or compiles or len(ops) > _LONGEST or tracer.unavailable():
-            return frozenset()
-        if ops not in self._found:
-            self._found[ops] = frozenset()
+        if compiles or any(isinstance(op, Thread) for op in ops) or not self._tracing.works:
+            return None
+        case = salvage(ops, self._limits)
+        return case if case and len(case.ops) == len(ops) and case.footprint <= LARGE_FOOTPRINT else None
+
+    def own_code(self, specimen: Specimen) -> OwnCode:
+        if (ops := tuple(specimen.ops)) not in self._found:
+            self._found[ops] = OwnCode()
             with suppress(TargetError):
-                self._found[ops] = self._measure(ops, specimen.failure)
+                self._found[ops] = self._measure(specimen)
         return self._found[ops]
 
-    def _measure(self, ops: Sequence[Op], failure: Failure) -> Set[int]:
-        whole = salvage(ops, self._limits)
-        if whole is None or len(whole.ops) < len(ops) or whole.footprint > LARGE_FOOTPRINT:
-            return frozenset()
-        self._runner = runner = self._runner or Runner(self._like.target, self._like.options, traced=True)
-        runner.on_tick, runner.on_run, runner.on_anomaly = (
-            self._like.on_tick,
-            self._like.on_run,
-            self._like.on_anomaly,
-        )
-        if any(op.builds for op in ops) and self._limits.is_cpu:
-            copy_cache(self._like.scratch, runner.scratch)
-        try:
-            places = self._run(runner, whole, self._met)[0]
-            own = set(places)
-            if failure.kind == "wrong-error":  # the refusal is made there, and many calls could set its scene
-                own = {
-                    each
-                    for each in own
-                    if whole.owner(SharedMemory.place(places[each])[1]) == failure.operation
-                }
-            for simpler in dict.fromkeys(map(tuple, neighbours(ops))):
-                if own and (case := salvage(simpler, self._limits)) and case.ops:
-                    hits, passed = self._run(runner, case, own)
-                    own.difference_update(hits if passed else ())
-            for _ in range(2):  # what was chance, or happens only once in a process, does not come again
-                own.intersection_update(self._run(runner, whole, own)[0] if own else ())
-            return own
-        finally:
-            runner.restart()
+    def takes_a_turn_of(self, ops: Sequence[Op], known: Iterable[Specimen]) -> bool:
+        """Does a program that is not minimized yet go the way of one of these?"""
+        if not (case := self._case(ops)):
+            return False
+        turns = {turn for each in known if (turn := self.own_code(each).turn) is not None}
+        with suppress(TargetError), self._tracing.worker_for(ops):
+            return bool(turns) and not turns.isdisjoint(self._tracing.run(case, turns).hits)
+        return False
 
-    def _run(self, runner: Runner, case: Case, armed: set[int]) -> tuple[dict[int, int], bool]:
-        """Which blocks it hits and where, of those that are `armed` or were never met; and whether it passes."""
-        assert runner.breakpoints
-        runner.ready()
-        runner.arm()
-        runner.breakpoints.drain()
-        runner.breakpoints.rearm(armed)
-        runner.submit([case], _TIMEOUT, _GRACE)
-        (outcome,) = runner.collect(keep_worker=True)
-        hits = runner.breakpoints.drain()
-        self._met.update(hits)
-        return hits, outcome.passed
+    def _measure(self, specimen: Specimen) -> OwnCode:
+        """None for a race, whose body passes by itself."""
+        body, repeat = body_of(specimen.ops)
+        is_long = len(body) > _LONGEST or (repeat and specimen.is_race and repeat.count > _MOST_ROUNDS)
+        if is_long or not (case := self._case(body)):
+            return OwnCode()
+        with self._tracing.worker_for(body):
+            if repeat and (loop := salvage(repeated(body, min(repeat.count, _MOST_ROUNDS)), self._limits)):
+                self._tracing.run(loop, ())  # for a bug that needs many calls to have been made
+            whole = self._tracing.run(case)
+            is_measurable = whole.outcome.failure or specimen.failure.kind == "leak"
+            return self._own_code_of(whole) if is_measurable else OwnCode()
+
+    def _own_code_of(self, whole: Traced) -> OwnCode:
+        failure, writer = whole.outcome.failure, _writer_in(whole)
+        # A refusal is made in its call, and many others could set its scene.
+        refused = failure.operation if failure and failure.kind == "wrong-error" else None
+        own = _Candidates(whole, whole.hits if refused is None else whole.blocks_of(refused))
+        writers = _Candidates(whole, () if writer is None else whole.blocks_of(writer))
+        self._strike_off_neighbours(whole, own, writers)
+        reruns = []
+        is_slow = failure is not None and failure.kind == "hang"
+        cases = [whole.case] * (1 if is_slow else _RERUNS)
+        for case in (*cases, *([_paused(whole.case, failure.operation)] if failure and not is_slow else ())):
+            if armed := own.blocks | writers.blocks:  # what was chance does not come again
+                reruns.append(rerun := self._tracing.run(case, armed))
+                own.blocks.intersection_update(rerun.hits)
+                writers.blocks.intersection_update(rerun.hits)
+        # A race may pass, above all after a pause, and its turn says only who was first.
+        is_dependable = not failure or all(rerun.outcome.failure for rerun in reruns)
+        turns = (each.turn(reruns) for each in (own, writers) if is_dependable)
+        return OwnCode(frozenset(own.blocks), next((turn for turn in turns if turn is not None), None))
+
+    def _strike_off_neighbours(self, whole: Traced, own: _Candidates, writers: _Candidates) -> None:
+        ops, writer = whole.case.ops, _writer_in(whole)
+        # Wrong bytes pass where nothing says what they should be.
+        simpler = neighbours(ops) if writer is None else map(with_data, neighbours(ops))
+        programs: list[Sequence[Op]] = [*simpler, *_TIMINGS]
+        for _ in range(_PASSES):
+            tried, programs = programs, []
+            for passing in self._passing(tried, own, writers):
+                programs.append(passing.case.ops)
+                own.strike_off(passing)
+                if writer is not None and not _begins_alike(passing.case.ops, ops[: writer + 1]):
+                    writers.strike_off(passing)
+
+    def _passing(self, programs: Iterable[Sequence[Op]], *left: _Candidates) -> Iterator[Traced]:
+        for ops in dict.fromkeys(map(tuple, programs)):
+            armed = {block for each in left for block in each.blocks}
+            case = salvage(ops, self._limits) if armed else None
+            if case and case.ops and (traced := self._tracing.run(case, armed)).outcome.passed:
+                yield traced
 
     def close(self) -> None:
-        if self._runner:
-            self._runner.close()
-        self._runner, self._met, self._found = None, set(), {}
+        self._tracing.close()
+        self._found = {}

@@ -13,7 +13,7 @@ from msgspec import Struct
 from clfuzz.findings import faces
 from clfuzz.findings.catalogue import known_as
 from clfuzz.findings.failure import Failure
-from clfuzz.findings.grouping import OwnBlocks, may_share_code, no_blocks, same_bug, specimen_of
+from clfuzz.findings.grouping import Measure, may_share_code, same_bug, specimen_of, unmeasured
 from clfuzz.findings.likeness import Likeness, Specimen, likeness
 from clfuzz.findings.pattern import for_any_event, pattern_text, read_patterns
 from clfuzz.findings.promises import plainest_call
@@ -145,7 +145,7 @@ def _twin(
     store: Store,
     probed: ProbedTarget,
     new: Specimen,
-    own_blocks: OwnBlocks,
+    measure: Measure,
     *,
     minimized: bool,
     but: str = "",
@@ -161,15 +161,15 @@ def _twin(
                 return known
             with suppress(text.ProgramError):
                 # Elsewhere its program may pass, and then which blocks it runs here says nothing.
-                blocks = own_blocks if label in known.drivers and known.minimized else no_blocks
-                if same_bug(specimen_of(known, store.program(known).ops, label), new, blocks):
+                here_too = measure if label in known.drivers and known.minimized else unmeasured
+                if same_bug(specimen_of(known, store.program(known).ops, label), new, here_too):
                     return known
     return None
 
 
 def is_a_face(store: Store, probed: ProbedTarget, new: Specimen) -> bool:
     """Is it surely the bug of this driver's finding, whose own program is at least as good?"""
-    twin = _twin(store, probed, new, no_blocks, minimized=True)
+    twin = _twin(store, probed, new, unmeasured, minimized=True)
     if not (twin and twin.driver == probed.target.label and twin.minimized and twin.state != "fixed"):
         return False
     is_known_alike = twin.known_as is not None and twin.known_as == known_as(
@@ -200,14 +200,14 @@ def file(
     reduced: Reduced,
     failure: Failure,
     extras: dict[str, str],
-    own_blocks: OwnBlocks = no_blocks,
+    measure: Measure = unmeasured,
 ) -> Filed:
     """`extras` are further files for the finding's folder."""
     label, ops, origin = probed.target.label, reduced.result.ops, store.origin
     new, revision = Specimen(ops, failure, reduced.promise, (), reduced.overtaker), store.revision()
-    own_blocks = own_blocks if reduced.result.finished else no_blocks
+    measure = measure if reduced.result.finished else unmeasured
     # Finding blocks takes seconds, in which others must be able to write. They are kept for a second look.
-    find_twin = partial(_twin, store, probed, new, own_blocks, minimized=reduced.result.finished)
+    find_twin = partial(_twin, store, probed, new, measure, minimized=reduced.result.finished)
     known = find_twin() if reduced.reproduced else None
     with store.locked():
         if reduced.reproduced and store.revision() != revision:
@@ -237,16 +237,16 @@ def file(
         for other in alike if reduced.reproduced else ():
             if other.id != finding.id and faces.may_be_joined(other):
                 finding = faces.join(store, other, finding.id)
-    if replaces and not news and (kept := _join_twin(store, probed, finding, own_blocks)).id != finding.id:
+    if replaces and not news and (kept := _join_twin(store, probed, finding, measure)).id != finding.id:
         return Filed(kept, "", former_id=finding.id)
     return Filed(finding, news)
 
 
-def _join_twin(store: Store, probed: ProbedTarget, finding: Finding, own_blocks: OwnBlocks) -> Finding:
+def _join_twin(store: Store, probed: ProbedTarget, finding: Finding, measure: Measure) -> Finding:
     """A finding's new program may show that it has another's bug. Returns the finding that remains."""
     if finding.minimized and faces.may_be_joined(finding):
         specimen = specimen_of(finding, store.program(finding).ops)
-        twin = _twin(store, probed, specimen, own_blocks, minimized=True, but=finding.id)
+        twin = _twin(store, probed, specimen, measure, minimized=True, but=finding.id)
         if twin and twin.minimized and twin.state != "fixed":
             _write_report(store, probed, finding := faces.join(store, finding, twin.id))
     return finding
@@ -280,9 +280,9 @@ def add_sighting(
 
 
 def improve(
-    store: Store, probed: ProbedTarget, trial: Trial, reduced: Reduced, own_blocks: OwnBlocks | None = None
+    store: Store, probed: ProbedTarget, trial: Trial, reduced: Reduced, measure: Measure | None = None
 ) -> Finding:
-    """Give the trial's finding a better program. With `own_blocks`, it joins another that has the same bug."""
+    """Give the trial's finding a better program. With `measure`, it joins another that has the same bug."""
     ops, failure = reduced.result.ops, trial.failure
     with store.editing(trial.saved_as) as finding:
         if not finding.minimized:
@@ -294,7 +294,7 @@ def improve(
         if finding.home.state == "unreproduced":
             finding.home.state = "new"
         store.write(finding, {**first_files(finding, ops, probed), "stderr.txt": scrub(trial.stderr)})
-    return _join_twin(store, probed, finding, own_blocks) if own_blocks else finding
+    return _join_twin(store, probed, finding, measure) if measure else finding
 
 
 def _create(

@@ -7,7 +7,7 @@ from msgspec import structs
 from clfuzz.api.limits import MIB
 from clfuzz.findings import faces
 from clfuzz.findings.failure import Outcome
-from clfuzz.findings.grouping import may_become
+from clfuzz.findings.grouping import may_become, may_turn_alike, specimen_of
 from clfuzz.findings.likeness import Specimen
 from clfuzz.findings.record import Finding, Sighting
 from clfuzz.findings.signature import site
@@ -223,8 +223,8 @@ class Triage:
         return None
 
     def _improve(self, trial: Trial, reduced: Reduced, *, may_join: bool = True) -> Finding:
-        own_blocks = self.blocks.own_blocks if may_join else None
-        finding = filing.improve(self.store, self.probed, trial, reduced, own_blocks)
+        measure = self.blocks.own_code if may_join else None
+        finding = filing.improve(self.store, self.probed, trial, reduced, measure)
         if finding.id != trial.saved_as:
             self.on_joined(trial.saved_as, finding)
         return finding
@@ -238,7 +238,7 @@ class Triage:
             self._require_control(reduced.result.ops, sighting)
             extras = {"original.clp": sighting.program, "stderr.txt": filing.scrub(trial.stderr)}
             filed = filing.file(
-                self.store, self.probed, sighting, reduced, trial.failure, extras, self.blocks.own_blocks
+                self.store, self.probed, sighting, reduced, trial.failure, extras, self.blocks.own_code
             )
             trial.saved_as = filed.finding.id
             if filed.former_id:
@@ -252,7 +252,9 @@ class Triage:
             rivals = (
                 known for known in self.known.findings() if known.memory > 2 * MIB or not trial.needs_size
             )
-            return not early and not any(may_become(known, ops, trial.failure) for known in rivals)
+            if early or any(may_become(known, ops, trial.failure) for known in rivals):
+                return False
+            return not self._goes_a_known_way(Specimen(ops, trial.failure))
 
         def is_a_face(ops: Sequence[Op]) -> bool:
             return not early and filing.is_a_face(self.store, self.probed, Specimen(ops, trial.failure))
@@ -268,6 +270,13 @@ class Triage:
         if early and early[0].news and reduced:
             return Filed(self._improve(trial, reduced), "")
         return file(reduced) if reduced else next(iter(early), None)
+
+    def _goes_a_known_way(self, new: Specimen) -> bool:
+        label = self.probed.target.label
+        minimized = (each for each in self.known.findings() if each.minimized and label in each.drivers)
+        known = (specimen_of(each, self.store.program(each).ops) for each in minimized if each.reproduced)
+        alike = [each for each in known if may_turn_alike(each, new)]
+        return bool(alike) and self.blocks.takes_a_turn_of(new.ops, alike)
 
     def _look_behind(self, case: Case, finding: Finding, sighting: Sighting) -> None:
         """The program that was first seen may have had two bugs, of which minimizing has kept one."""
