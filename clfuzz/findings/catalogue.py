@@ -17,6 +17,15 @@ def _confirmed() -> list[tuple[Finding, Specimen]]:
     return [(finding, specimen_of(finding, ops)) for finding, ops in found]
 
 
+def possible_on(seen: Seen, driver: str) -> list[tuple[Finding, Specimen]]:
+    """Those of its vendor, unless they are known to pass there."""
+    return [
+        (finding, specimen)
+        for finding, specimen in _confirmed()
+        if may_share_code(finding, seen) and (finding.elsewhere or {}).get(driver) != "passes"
+    ]
+
+
 def _is_another_builds(known: Specimen, new: Specimen) -> bool:
     """Its frames have other offsets, or no names, so the call and all that it needs must do."""
     first, second = known.failure, new.failure
@@ -31,10 +40,7 @@ def known_as(new: Specimen, seen: Seen, driver: str) -> KnownAs | None:
     A bug with several confirmed programs goes by the id of its first.
     """
     found = []
-    for finding, known in _confirmed():
-        passes_there = (finding.elsewhere or {}).get(driver) == "passes"
-        if not may_share_code(finding, seen) or passes_there:
-            continue
+    for finding, known in possible_on(seen, driver):
         is_alike = likeness(known, new) >= Likeness.LIKELY and known.needs.setting <= new.needs.setting
         if is_alike or _is_another_builds(known, new):
             found.append((len(known.needs.words ^ new.needs.words), finding))

@@ -45,7 +45,7 @@ def scrub(said: str) -> str:
     return re.sub(rf"\b{re.escape(host)}\b", "localhost", said) if len(host) > 3 else said
 
 
-def _seen(probed: ProbedTarget, seen_at_s: float) -> Seen:
+def seen_on(probed: ProbedTarget, seen_at_s: float = 0) -> Seen:
     target, device = probed.target, probed.profile.device
     return Seen(
         key=target.key,
@@ -102,7 +102,7 @@ def _adopt(finding: Finding, probed: ProbedTarget, reduced: Reduced, failure: Fa
 
 def _move_home(finding: Finding, probed: ProbedTarget, origin: str) -> None:
     """A report describes the driver on which its program was last minimized."""
-    seen = _seen(probed, 0)
+    seen = seen_on(probed)
     before = finding.drivers.setdefault(probed.target.label, seen)
     before.library, before.device, before.platform, before.version = (
         seen.library,
@@ -151,7 +151,7 @@ def _twin(
     but: str = "",
 ) -> Finding | None:
     """The finding with the same bug; one of this driver's if there is one."""
-    label, here = probed.target.label, _seen(probed, 0)
+    label, here = probed.target.label, seen_on(probed)
     confirmed = known_as(new, here, probed.target.driver) if minimized else None
     for known in sorted(
         store.findings(), key=lambda finding: (label not in finding.drivers, not finding.minimized)
@@ -219,7 +219,7 @@ def file(
             return Filed(_create(store, probed, sighting, reduced, failure, extras), "new")
         with store.editing(known.id) as finding:
             news = "" if label in finding.drivers else "new"
-            seen = finding.drivers.setdefault(label, _seen(probed, sighting.seen_at_s))
+            seen = finding.drivers.setdefault(label, seen_on(probed, sighting.seen_at_s))
             if count_sighting(seen, origin, probed.target.build, sighting.count):
                 news = "regression"
             faces.note_aliases(seen, [sighting.signature, signature(ops, failure)], [site(failure)])
@@ -305,7 +305,7 @@ def _create(
     failure: Failure,
     extras: dict[str, str],
 ) -> Finding:
-    ops, label, seen = reduced.result.ops, probed.target.label, _seen(probed, sighting.seen_at_s)
+    ops, label, seen = reduced.result.ops, probed.target.label, seen_on(probed, sighting.seen_at_s)
     count_sighting(seen, store.origin, seen.build, sighting.count)
     faces.note_aliases(seen, [sighting.signature, signature(ops, failure)], [site(failure)])
     finding = Finding(

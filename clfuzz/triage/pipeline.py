@@ -1,12 +1,13 @@
 """Triage of one sighting, from recognizing or confirming its failure to its finding."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from msgspec import structs
 
 from clfuzz.api.limits import MIB
 from clfuzz.findings import faces
-from clfuzz.findings.failure import Outcome
+from clfuzz.findings.failure import Failure, Outcome
 from clfuzz.findings.grouping import may_become, may_turn_alike, specimen_of
 from clfuzz.findings.likeness import Specimen
 from clfuzz.findings.record import Finding, Sighting
@@ -26,6 +27,7 @@ from clfuzz.triage.confirm import confirm
 from clfuzz.triage.filing import Filed
 from clfuzz.triage.guesses import operations_of
 from clfuzz.triage.loan import Loan
+from clfuzz.triage.precedents import Precedents
 from clfuzz.triage.reduce import Reduced, Reduction
 from clfuzz.triage.sighting import sight
 from clfuzz.triage.trial import Trial
@@ -47,6 +49,7 @@ class Triage:
         self.known = causes.Known(store, probed.target.label)
         self.blocks = BlockFinder(runner, probed.limits)
         self.loan: Loan | None = None
+        self.precedents: Precedents | None = None
         self.keeps_program = False  # nothing can tell whether a smaller one's `expect` lines would be right
         self.on_filed: Callable[[Filed], None] = lambda filed: None
         self.on_settled: Callable[[Filed], None] = lambda filed: (
@@ -105,6 +108,8 @@ class Triage:
         """None if it was nothing: a slow run, or a pool that was still filling. Raises DeviceTrouble."""
         case = simulate(text.parse(sighting.program).ops, self.probed.limits)
         filed, rest = self._put_down_to_known(case, sighting, earlier)
+        while rest and (borrowed := (yield from self._by_precedent(*rest, sighting))):
+            filed, rest = borrowed
         if rest is None:
             return filed
         if rest[0] is not case:
@@ -112,6 +117,34 @@ class Triage:
         trial = self._trial(case.ops, sighting)
         work = self._as_new(trial, case, sighting, earlier, seconds)
         return (yield from unless(self._recognizer(trial, case, sighting, self.known.causes()), work))
+
+    def _by_precedent(
+        self, case: Case, outcome: Outcome, seen: Sighting
+    ) -> Work[tuple[Filed, causes.Failing | None] | None]:
+        """File the confirmed bug that explains a failure, if one does. Returns what still fails without it too."""
+        if not (self.precedents and outcome.failure):
+            return None
+        sighting = structs.replace(sight(case, outcome, seen.seen_at_s), count=seen.count)
+
+        def trial_of(ops: Sequence[Op], failure: Failure) -> Trial:
+            return self._trial(ops, structs.replace(sighting, failure=failure, on_the_way=True))
+
+        run = self._trial(case.ops, sighting).run_alone
+        for precedent in self.precedents.for_sighting(
+            case.ops, outcome.failure, lambda case, failure: trial_of(case.ops, failure).run_alone(case)
+        ):
+            blamed, rest = causes.explain(case, outcome, [precedent.cause], self.probed.limits, run)
+            if not blamed:
+                continue
+            self.precedents.use_up(precedent)
+            trial = trial_of(precedent.case.ops, precedent.failure)
+            minimal = Minimized(list(precedent.case.ops), True, list(precedent.cause.patterns[0].templates))
+            reduction = Reduction(
+                trial, 0, on_measuring=self.on_nearly_filed, is_a_face=partial(self._is_a_face, trial)
+            )
+            if reduced := (yield from reduction.of_minimal(minimal)):
+                return self._file(trial, reduced, sighting), rest
+        return None
 
     def suspected(self, sighting: Sighting) -> list[causes.Cause]:
         """The minimized findings that are likely to explain it. Nothing is run."""
@@ -229,21 +262,28 @@ class Triage:
             self.on_joined(trial.saved_as, finding)
         return finding
 
+    def _file(self, trial: Trial, reduced: Reduced, sighting: Sighting) -> Filed:
+        self._require_control(reduced.result.ops, sighting)
+        extras = {"original.clp": sighting.program, "stderr.txt": filing.scrub(trial.stderr)}
+        filed = filing.file(
+            self.store, self.probed, sighting, reduced, trial.failure, extras, self.blocks.own_code
+        )
+        trial.saved_as = filed.finding.id
+        if filed.former_id:
+            self.on_joined(filed.former_id, filed.finding)
+        self.on_filed(filed)
+        return filed
+
+    def _is_a_face(self, trial: Trial, ops: Sequence[Op]) -> bool:
+        return filing.is_a_face(self.store, self.probed, Specimen(ops, trial.failure))
+
     def _reduce_and_file(
         self, trial: Trial, start: list[Op], sighting: Sighting, seconds: float
     ) -> Work[Filed | None]:
         early: list[Filed] = []
 
         def file(reduced: Reduced) -> Filed:
-            self._require_control(reduced.result.ops, sighting)
-            extras = {"original.clp": sighting.program, "stderr.txt": filing.scrub(trial.stderr)}
-            filed = filing.file(
-                self.store, self.probed, sighting, reduced, trial.failure, extras, self.blocks.own_code
-            )
-            trial.saved_as = filed.finding.id
-            if filed.former_id:
-                self.on_joined(filed.former_id, filed.finding)
-            self.on_filed(filed)
+            filed = self._file(trial, reduced, sighting)
             if filed.news or reduced.result.finished:
                 self.on_settled(filed)
             return filed
@@ -257,7 +297,7 @@ class Triage:
             return not self._goes_a_known_way(Specimen(ops, trial.failure))
 
         def is_a_face(ops: Sequence[Op]) -> bool:
-            return not early and filing.is_a_face(self.store, self.probed, Specimen(ops, trial.failure))
+            return not early and self._is_a_face(trial, ops)
 
         reduced = yield from Reduction(
             trial,

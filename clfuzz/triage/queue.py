@@ -25,6 +25,7 @@ from clfuzz.triage.caution import DeviceFault
 from clfuzz.triage.filing import Filed
 from clfuzz.triage.guesses import handicap, kin_of, line_of
 from clfuzz.triage.pipeline import DeviceTrouble, Triage
+from clfuzz.triage.precedents import Precedents
 from clfuzz.triage.sighting import slow_sort
 from clfuzz.triage.trial import LARGE_FOOTPRINT
 from clfuzz.triage.work import Work
@@ -105,6 +106,7 @@ class TriageQueue:
         self._known: Sequence[Cause] = ()  # with which the waiting sightings have been compared
         self._present: _Task | None = None
         self._compared_at = self._turn_began = time.monotonic()
+        triage.precedents = Precedents(triage.probed)
         triage.on_filed, triage.on_settled = self._announce, self._settle
         triage.on_dependable, triage.on_joined = self._see_through, self._announce_joining
         triage.on_nearly_filed = lambda: self._keep_rank(0, _TO_FILE)

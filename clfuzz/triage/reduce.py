@@ -159,9 +159,8 @@ class Reduction:
     def _minimized(self, start: list[Op]) -> Work[Reduced | None]:
         trial = self._trial
         result = yield from self._shrunk(start)
-        case = trial.case(result.ops) if result.finished and self._is_a_face(result.ops) else None
-        if case and trial.alone(case):
-            return Reduced(result, 1, 1)
+        if face := self._as_a_face(result):
+            return face
         result.ops = yield from _settle_rounds(trial, result.ops)
         self._on_measuring()
         if not _holds_up(trial, result.ops):
@@ -169,6 +168,22 @@ class Reduction:
                 return None
             trial.fresh = True  # it has lost an operation that the worker had run once already
             return (yield from self._minimized(start))
+        return (yield from self._measured(result))
+
+    def of_minimal(self, result: Minimized) -> Work[Reduced | None]:
+        """None unless it fails every time."""
+        if face := self._as_a_face(result):
+            return face
+        self._on_measuring()
+        reduced = (yield from self._measured(result)) if _holds_up(self._trial, result.ops) else None
+        return reduced if reduced and reduced.reproduced == reduced.runs else None
+
+    def _as_a_face(self, result: Minimized) -> Reduced | None:
+        case = self._trial.case(result.ops) if result.finished and self._is_a_face(result.ops) else None
+        return Reduced(result, 1, 1) if case and self._trial.alone(case) else None
+
+    def _measured(self, result: Minimized) -> Work[Reduced]:
+        trial = self._trial
         reduced = Reduced(result, *(yield from measure(trial, result.ops)))
         if result.finished and reduced.reproduced:
             reduced.promise = _broken_promise(trial, result.ops)
