@@ -16,14 +16,18 @@ from fakes import ops_of
 from benchmarks.bank import faults, wrapper
 from benchmarks.bank.conditions import Condition
 from benchmarks.bank.functions import FUNCTIONS
+from clfuzz.findings.failure import Failure
+from clfuzz.findings.likeness import Specimen
 from clfuzz.findings.store import Store
 from clfuzz.generate import frames
 from clfuzz.program.simulate import simulate
 from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import Options
 from clfuzz.targets import discovery, probes
+from clfuzz.triage.overtaking import without_the_race
 from clfuzz.triage.pipeline import Triage
 from clfuzz.triage.sighting import sight
+from clfuzz.triage.trial import Trial
 from clfuzz.triage.work import see_through
 
 OVER = "pocl-3.1"
@@ -229,3 +233,57 @@ def test_a_read_that_goes_wrong_is_one_finding_whatever_leads_up_to_it_and_anoth
         triage.blocks.close()
     assert found[0].id == found[1].id == found[2].id != found[3].id
     assert found[0].identity.keywords == ("marker",)
+
+
+def test_a_race_that_an_ignored_wait_list_loses_becomes_a_program_that_fails_every_time(build, tmp_path):
+    dropping = ("clEnqueueReadBuffer", "call->waits_for_other_queue", faults.DROPPED_DEPENDENCY)
+    target = planted_target(build, tmp_path, dropping)
+    race = "repeat 9; a = buffer size=9; r = queue; write a queue=r event=e; {} wait=e; end".format
+    with Runner(target, Options()) as runner:
+        limits, failure = runner.limits(), Failure(kind="wrong-data", operation=4)
+        dropped, heeded = (
+            see_through(
+                without_the_race(
+                    Trial(runner, limits, ops, failure),
+                    ops,
+                    is_confirmed=False,
+                )
+            )
+            for ops in (ops_of(race(last)) for last in ("read a", "fill a pattern=0x01"))
+        )
+    assert Specimen(dropped[0].ops, dropped[1].failure).starts_early and heeded is None
+
+
+def test_a_failure_that_the_beginning_of_a_known_bug_brings_about_is_counted_as_that_bug(build, tmp_path):
+    target = planted_target(
+        build, tmp_path, ("clEnqueueFillBuffer", "history.released_sub_buffer", faults.WRONG_ERROR)
+    )
+    arming = "a = buffer size=64; s = sub_buffer a origin=0 size=8; release s"
+    filling = "b = buffer size=8; fill b pattern=0x01"
+    with Runner(target, Options()) as runner:
+        probed = probes.ProbedTarget(target, Options(), probes.profile(runner, user_events=False))
+        triage, runs = Triage(Store(tmp_path, print), runner, probed), []
+        whole, first, second = (
+            simulate(ops_of(lines), probed.limits) for lines in (f"{arming}; {filling}", arming, filling)
+        )
+        known = see_through(triage.process(sight(whole, runner.run(whole)), (), 60)).finding
+        assert runner.run(first).passed
+        sighting, runner.on_run = sight(second, runner.run(second)), runs.append
+        again = see_through(triage.process(sighting, [frames.encode(first.ops)], 60)).finding
+        triage.blocks.close()
+    assert (again.id, again.home.count) == (known.id, 2) and len(runs) <= 5
+
+
+def test_two_leaks_of_one_call_are_two_findings(build, tmp_path):
+    conditions = ("call->queue->is_further", "call->memory->uses")
+    target = planted_target(
+        build, tmp_path, *(("clEnqueueMigrateMemObjects", each, faults.LEAK) for each in conditions)
+    )
+    with Runner(target, Options()) as runner:
+        probed = probes.ProbedTarget(target, Options(), probes.profile(runner, user_events=False))
+        triage = Triage(Store(tmp_path, print), runner, probed)
+        for lines in ("r = queue; migrate b queue=r", "write b; migrate b"):
+            case = simulate(ops_of(f"repeat 200 leaks=yes; b = buffer size=8; {lines}; end"), probed.limits)
+            see_through(triage.process(sight(case, runner.run(case)), (), 60))
+        triage.blocks.close()
+    assert len(triage.store.findings()) == 2

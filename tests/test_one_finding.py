@@ -22,6 +22,7 @@ from clfuzz.runner.target import Options
 from clfuzz.targets import discovery, probes
 from clfuzz.triage import filing
 from clfuzz.triage.pipeline import Triage
+from clfuzz.triage.precedents import Precedents
 from clfuzz.triage.reduce import Reduced
 from clfuzz.triage.sighting import sight
 from clfuzz.triage.work import see_through
@@ -119,6 +120,33 @@ def test_a_finding_that_a_later_sighting_makes_smaller_is_compared_with_the_othe
     filed = filing.file(triage.store, triage.probed, sight(case, outcome), reduced, outcome.failure, {})
     assert (filed.finding.id, filed.former_id, filed.finding.home.count) == (kept.id, "twin", 3)
     assert [finding.id for finding in triage.store.findings()] == [kept.id]
+
+
+def test_a_sighting_that_a_confirmed_bug_explains_gets_its_program_without_minimizing(triage, monkeypatch):
+    triage.precedents, runs = Precedents(triage.probed), []
+    case, outcome = seen(
+        triage,
+        "a = buffer size=999 data=1; b = buffer size=999; s = sub_buffer a origin=128 size=99; migrate a;"
+        "copy_rect s b region=4,4 source_origin=3",
+    )
+    monkeypatch.setattr(triage.runner, "on_run", runs.append)
+    finding = see_through(triage.process(sight(case, outcome), (), 60)).finding
+    assert (finding.known_as.id, finding.operations, finding.minimized) == ("crash-copy-rect-3b70b5", 4, True)
+    assert finding.reproduced == finding.runs == 5 and len(runs) < 10
+    assert len(triage.store.findings()) == 1
+
+
+def test_a_confirmed_bug_hides_no_other_in_the_same_program(triage):
+    triage.precedents = Precedents(triage.probed)
+    case, outcome = seen(triage, f"{ON_SUB_BUFFER}; {OVERLAP.replace('a ', 'c ')}")
+    see_through(triage.process(sight(case, outcome), (), 60))
+    known = {each.known_as.id for each in triage.store.findings()}
+    assert known == {"wrong-error-image-be4f1c", "wrong-error-copy-rect-a91e9e"}
+
+
+def test_a_loop_ends_with_the_first_callback_that_it_has_waited_for_in_vain(triage):
+    _, outcome = seen(triage, f"repeat 200; {BUFFER_IMAGE}; on_destroy i; end")
+    assert outcome.failure.round == 0 and not outcome.reached_end
 
 
 def test_two_forms_of_a_bug_have_the_same_blocks_and_another_bug_has_others(triage):

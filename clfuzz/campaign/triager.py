@@ -12,8 +12,10 @@ from clfuzz.campaign.pipe import WIND_DOWN, WRAP_UP, ChildConfig, SupervisorPipe
 from clfuzz.findings.failure import Failure
 from clfuzz.findings.record import Sighting
 from clfuzz.findings.store import Store
+from clfuzz.ops.ordering import UserEvent
 from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import TargetError
+from clfuzz.search.rules import skipped_kinds
 from clfuzz.triage.loan import Loan
 from clfuzz.triage.pipeline import DeviceTrouble, Triage
 from clfuzz.triage.queue import REPORTS, Stage, TriageQueue
@@ -36,6 +38,9 @@ class Triager:
         if self._probed.limits.is_cpu:  # a GPU's cache has an index, so it cannot be copied in part
             lender = config.settings.folder.lent_cache(self._probed.target.key)
             self._triage.loan = Loan(self._runner, self._probed.limits, lender)
+        self._triage.may_hold_back = UserEvent not in skipped_kinds(
+            config.settings.families_on(self._probed), config.settings.skipped
+        )
         if config.settings.cautious:
             be_cautious(pipe, self._triage)
         self._journal = journal.keep(config, pipe, self._runner)

@@ -371,7 +371,7 @@ def likeness(known: Specimen, new: Specimen) -> Likeness:
         return Likeness.SURE
     is_kept = known.is_never_freed and new.is_never_freed
     if is_kept and _stay_alike(known, new):
-        return Likeness.SURE
+        return Likeness.NEARLY_SURE
     if known.starts_early or new.starts_early:
         return _by_wait_list(known, new) if known.starts_early else _by_wait_list(new, known)
     if known.failure.kind != kind:

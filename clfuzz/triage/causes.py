@@ -12,11 +12,12 @@ from clfuzz.choices import SeededChoices
 from clfuzz.findings import promises
 from clfuzz.findings.failure import DEATHS, Failure, Outcome
 from clfuzz.findings.gist import gist_of
-from clfuzz.findings.likeness import same_compiler_crash
+from clfuzz.findings.grouping import specimen_of
+from clfuzz.findings.likeness import Specimen, same_compiler_crash
 from clfuzz.findings.needs import needs_of
 from clfuzz.findings.pattern import Pattern, read_patterns
 from clfuzz.findings.record import Face, Finding
-from clfuzz.findings.signature import PLUMBING, identity, is_erratic, signature, site
+from clfuzz.findings.signature import PLUMBING, identity, is_erratic, site
 from clfuzz.findings.store import Store, StoreError
 from clfuzz.generate import frames
 from clfuzz.generate.builder import Builder, Policy
@@ -135,7 +136,7 @@ class Known:
         self._causes: list[Cause] = []
         self._patterns: dict[tuple[object, ...], list[Pattern]] = {}
         self._findings: list[Finding] = []
-        self._own_signatures: dict[tuple[str, Failure], str] = {}
+        self._specimens: dict[tuple[str, Failure], Specimen] = {}
 
     def _refresh(self) -> None:
         if (revision := self._store.revision()) == self._revision:
@@ -156,14 +157,14 @@ class Known:
         self._refresh()
         return self._causes
 
-    def own_signatures(self) -> list[str]:
-        """Those of the minimized programs. A finding's others often name what only carried its wrong bytes."""
+    def specimens(self) -> list[tuple[str, Specimen]]:
+        """The minimized programs of this driver's findings, each with its id."""
         found = [f for f in self.findings() if f.reproduced and f.minimized and self._label in f.drivers]
         for finding in found:
-            if (key := (finding.id, finding.failure)) not in self._own_signatures:
+            if (key := (finding.id, finding.failure)) not in self._specimens:
                 with suppress(ProgramError, StoreError):
-                    self._own_signatures[key] = signature(self._store.program(finding).ops, finding.failure)
-        return [self._own_signatures.get((finding.id, finding.failure), "") for finding in found]
+                    self._specimens[key] = specimen_of(finding, self._store.program(finding).ops)
+        return [(f.id, known) for f in found if (known := self._specimens.get((f.id, f.failure)))]
 
     def findings(self) -> Sequence[Finding]:
         """On any driver."""

@@ -14,7 +14,7 @@ from clfuzz.findings import faces
 from clfuzz.findings.catalogue import known_as
 from clfuzz.findings.failure import Failure
 from clfuzz.findings.grouping import Measure, may_share_code, same_bug, specimen_of, unmeasured
-from clfuzz.findings.likeness import Likeness, Specimen, likeness
+from clfuzz.findings.likeness import Specimen
 from clfuzz.findings.pattern import for_any_event, pattern_text, read_patterns
 from clfuzz.findings.promises import plainest_call
 from clfuzz.findings.record import Face, Finding, Seen, Sighting, now
@@ -167,19 +167,14 @@ def _twin(
     return None
 
 
-def is_a_face(store: Store, probed: ProbedTarget, new: Specimen) -> bool:
-    """Is it surely the bug of this driver's finding, whose own program is at least as good?"""
-    twin = _twin(store, probed, new, unmeasured, minimized=True)
+def is_a_face(store: Store, probed: ProbedTarget, new: Specimen, measure: Measure) -> bool:
+    """Is it the bug of this driver's finding, whose own program is at least as good?"""
+    twin = _twin(store, probed, new, measure, minimized=True)
     if not (twin and twin.driver == probed.target.label and twin.minimized and twin.state != "fixed"):
         return False
-    is_known_alike = twin.known_as is not None and twin.known_as == known_as(
-        new, twin.home, probed.target.driver
-    )
-    is_sure = (
-        is_known_alike
-        or likeness(specimen_of(twin, store.program(twin).ops, twin.driver), new) is Likeness.SURE
-    )
-    return is_sure and twin.reproduced == twin.runs and twin.operations <= text.count_operations(new.ops)
+    # The call that ignores its wait list tells such bugs apart, and is not known yet.
+    is_told = not twin.overtaker or twin.known_as is not None
+    return is_told and twin.reproduced == twin.runs and twin.operations <= text.count_operations(new.ops)
 
 
 def _with_signature(store: Store, label: str, failure: Failure, alias: str) -> Iterator[Finding]:

@@ -1,16 +1,18 @@
 """The programs that a worker ran before it failed, and cutting them down to those that matter."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 
 import msgspec
 
+from clfuzz.findings.likeness import Specimen
+from clfuzz.findings.signature import culprit
 from clfuzz.generate import frames
 from clfuzz.ops import OPERATIONS
 from clfuzz.ops.base import Op
 from clfuzz.program.names import numbered
-from clfuzz.program.repeat import repeated
+from clfuzz.program.repeat import body_of, repeated
 from clfuzz.program.simulate import Case, salvage
 from clfuzz.program.text import MAX_OPERATIONS
 from clfuzz.triage.trial import Trial
@@ -21,7 +23,7 @@ _LAYOUT = hashlib.sha256(repr([(k, v.__struct_fields__) for k, v in OPERATIONS.i
 # Since then, operations have only gained fields at their ends, which its frames do without.
 _FIRST_RELEASE = "03db96ec6dce49960554d15d4e3d5e8d5f42b347ba706b3396a2b0c63445f558"
 _MODELLED_AT_ONCE = 1000  # programs; about half a second
-_FEW, _MOST_ROUNDS = 6, 5000
+_FEW, _MOST_ROUNDS, _MOST_BRINKS = 6, 5000, 3
 
 
 def pack(programs: Sequence[bytes]) -> bytes:
@@ -124,3 +126,28 @@ class Bisection:
                 return True
             yield None
         return False
+
+
+def _up_to_the_brink(known: Specimen) -> list[Op]:
+    """A known bug's program, as far as it goes without failing."""
+    body, repeat = body_of(known.ops)
+    if repeat is None:
+        return list(known.ops[: known.failure.operation])
+    return repeated(body, repeat.count - 1) if known.failure.round + 1 == repeat.count > 1 else []
+
+
+def needs_history_of(trial: Trial, case: Case, candidates: Iterable[tuple[str, Specimen]]) -> str:
+    """Which known bug's beginning makes a program fail in that bug's way, which passes by itself."""
+    brinks = [
+        (name, brink)
+        for name, known in candidates
+        if type(culprit(known.ops, known.failure)) is type(culprit(case.ops, trial.failure))
+        or trial.failure.kind == "wrong-error"
+        if (brink := trial.case(_up_to_the_brink(known))) and brink.ops
+    ][:_MOST_BRINKS]
+    if not brinks or not trial.run_alone(case).passed:
+        return ""
+    for name, brink in brinks:
+        if all(trial.first_to_fail([brink, case]) == 1 for _ in range(2)):
+            return name
+    return ""

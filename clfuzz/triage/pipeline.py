@@ -8,7 +8,7 @@ from msgspec import structs
 from clfuzz.api.limits import MIB
 from clfuzz.findings import faces
 from clfuzz.findings.failure import Failure, Outcome
-from clfuzz.findings.grouping import may_become, may_turn_alike, specimen_of
+from clfuzz.findings.grouping import may_become, may_turn_alike
 from clfuzz.findings.likeness import Specimen
 from clfuzz.findings.record import Finding, Sighting
 from clfuzz.findings.signature import site
@@ -27,6 +27,7 @@ from clfuzz.triage.confirm import confirm
 from clfuzz.triage.filing import Filed
 from clfuzz.triage.guesses import operations_of
 from clfuzz.triage.loan import Loan
+from clfuzz.triage.overtaking import without_the_race
 from clfuzz.triage.precedents import Precedents
 from clfuzz.triage.reduce import Reduced, Reduction
 from clfuzz.triage.sighting import sight
@@ -50,6 +51,7 @@ class Triage:
         self.blocks = BlockFinder(runner, probed.limits)
         self.loan: Loan | None = None
         self.precedents: Precedents | None = None
+        self.may_hold_back = False  # programs may be given user events
         self.keeps_program = False  # nothing can tell whether a smaller one's `expect` lines would be right
         self.on_filed: Callable[[Filed], None] = lambda filed: None
         self.on_settled: Callable[[Filed], None] = lambda filed: (
@@ -199,7 +201,11 @@ class Triage:
     ) -> Work[Filed | None]:
         if earlier and self.loan and not trial.loan and self.loan.renew():
             trial.loan = self.loan  # for the programs before it
+        if earlier and (filed := self._put_down_to_history(trial, case, sighting)):
+            return filed
         start = yield from confirm(trial, case.ops, earlier)
+        if filed := (yield from self._as_overtaking(trial, start, case, sighting, seconds)):
+            return filed
         if start and (filed := self._put_down_to_race(trial, start, sighting)):
             return filed
         if start:
@@ -240,6 +246,24 @@ class Triage:
             self.on_filed(filed := filing.add_sighting(self.store, self.probed, cause.id, sighting))
         return filed
 
+    def _put_down_to_history(self, trial: Trial, case: Case, sighting: Sighting) -> Filed | None:
+        """A bug that needs a history shows in programs that have nothing of its pattern."""
+        alike = {each.id: each for each in self.known.causes() if each.looks_like(sighting.failure)}
+        known = (
+            each for each in self.known.specimens() if each[0] in alike and each[1].failure.kind != "leak"
+        )
+        blamed = history.needs_history_of(trial, case, known)
+        return self._count([alike[blamed]], sighting) if blamed else None
+
+    def _as_overtaking(
+        self, trial: Trial, start: Sequence[Op] | None, case: Case, sighting: Sighting, seconds: float
+    ) -> Work[Filed | None]:
+        is_race = start is None or trial.fresh or trial.tries > 1
+        if sighting.failure.kind != "wrong-data" or not (is_race and self.may_hold_back):
+            return None
+        held = yield from without_the_race(trial, start or case.ops, is_confirmed=bool(start))
+        return (yield from self.process(sight(*held, sighting.seen_at_s), (), seconds)) if held else None
+
     def _put_down_to_race(self, trial: Trial, ops: Sequence[Op], sighting: Sighting) -> Filed | None:
         """A race is the dearest thing to minimize, and one that ends somewhere new is seldom new itself."""
         races = (
@@ -275,7 +299,7 @@ class Triage:
         return filed
 
     def _is_a_face(self, trial: Trial, ops: Sequence[Op]) -> bool:
-        return filing.is_a_face(self.store, self.probed, Specimen(ops, trial.failure))
+        return filing.is_a_face(self.store, self.probed, Specimen(ops, trial.failure), self.blocks.own_code)
 
     def _reduce_and_file(
         self, trial: Trial, start: list[Op], sighting: Sighting, seconds: float
@@ -312,10 +336,7 @@ class Triage:
         return file(reduced) if reduced else next(iter(early), None)
 
     def _goes_a_known_way(self, new: Specimen) -> bool:
-        label = self.probed.target.label
-        minimized = (each for each in self.known.findings() if each.minimized and label in each.drivers)
-        known = (specimen_of(each, self.store.program(each).ops) for each in minimized if each.reproduced)
-        alike = [each for each in known if may_turn_alike(each, new)]
+        alike = [each for _, each in self.known.specimens() if may_turn_alike(each, new)]
         return bool(alike) and self.blocks.takes_a_turn_of(new.ops, alike)
 
     def _look_behind(self, case: Case, finding: Finding, sighting: Sighting) -> None:

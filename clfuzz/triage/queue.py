@@ -12,6 +12,7 @@ from typing import Any, Protocol
 from msgspec import Struct
 
 from clfuzz.findings.record import Finding, Sighting
+from clfuzz.findings.signature import signature
 from clfuzz.findings.store import StoreError
 from clfuzz.kernels.ir.needs import RANDOM_KERNEL
 from clfuzz.model.errors import Rejected
@@ -247,7 +248,8 @@ class TriageQueue:
                 )
                 lead = _DEAR if kin == "random" else _LONGEST_LEAD
                 self._tasks.append(_Task(Stage.SIGHTING, sighting.key, work, sighting, kin=kin, lead=lead))
-        known_kin = set(map(kin_of, triage.known.own_signatures()))
+        # A finding's other signatures often name what only carried its wrong bytes.
+        known_kin = {kin_of(signature(each.ops, each.failure)) for _, each in triage.known.specimens()}
         findings = triage.known.findings()
         first_of_kin = {task.kin: task for task in self._tasks if task.spent}
         for task in self._tasks:

@@ -171,12 +171,12 @@ class Reduction:
         return (yield from self._measured(result))
 
     def of_minimal(self, result: Minimized) -> Work[Reduced | None]:
-        """None unless it fails every time."""
+        """For a confirmed bug's program, whose leak needs no long proof again. None unless it fails every time."""
         if face := self._as_a_face(result):
             return face
         self._on_measuring()
-        reduced = (yield from self._measured(result)) if _holds_up(self._trial, result.ops) else None
-        return reduced if reduced and reduced.reproduced == reduced.runs else None
+        reduced = yield from self._measured(result)
+        return reduced if reduced.reproduced == reduced.runs else None
 
     def _as_a_face(self, result: Minimized) -> Reduced | None:
         case = self._trial.case(result.ops) if result.finished and self._is_a_face(result.ops) else None

@@ -118,8 +118,11 @@ class Trial:
         return outcomes
 
     def once(self, case: Case, *, loose: bool = False) -> bool:
+        return self.shown_by(case, self.run_quickly(case), loose=loose)
+
+    def run_quickly(self, case: Case) -> Outcome:
         """One run, in whatever worker there is."""
-        return self.shown_by(case, self._run([case])[0], loose=loose)
+        return self._run([case])[0]
 
     def run_alone(self, case: Case, *, patient: bool = False) -> Outcome:
         """One run in a fresh worker."""

@@ -221,7 +221,10 @@ class Executor:
                     time.sleep(nap := min(nap * 2, 0.01))
                 if not counts[token] and give_up:
                     give_up()
-        self._observe(step.check, bytes([min(counts.pop(token) if step.wait else counts[token], 255)]))
+        calls = counts.pop(token) if step.wait else counts[token]
+        self._observe(step.check, bytes([min(calls, 255)]))
+        if step.wait and not calls and self._depth:  # or every further round would wait as long
+            self._hand_over()
 
     def _hear(self, step: Hear) -> None:
         address = self._caller.address(step.at)
