@@ -49,7 +49,8 @@ def run_again(store: Store, finding: Finding, target: Target) -> None:
         else:
             raise NotConfirmed(f"it does not fail on {target.label}")
     with store.editing(finding.id) as current:
-        current.failure, current.title = failure, title(case, failure, promise=finding.promise)
+        current.failure = failure
+        current.title = title(case, failure, promise=finding.promise, overtaker=finding.overtaker)
         faces.note_aliases(current.home, [signature(ops, failure)], [site(failure)])
     see_through(polish.verify_reproducer(store, probed, current))
     if current.elsewhere is None:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from fakes import EXTENSIONS
+from fakes import EXTENSIONS, ops_of
 from msgspec import structs
 from test_properties import NEWEST
 
@@ -93,3 +93,18 @@ def test_a_bug_is_not_known_on_another_vendor_s_driver_nor_on_a_version_that_pas
     assert known_as(specimen_of(finding, ops), finding.home, "pocl-7.1") is None
     stripped = structs.replace(finding, failure=structs.replace(finding.failure, frames=()))
     assert known_as(specimen_of(stripped, ops), finding.home, "pocl-3.1").id == finding.id
+
+
+def test_the_call_that_ignores_its_wait_list_is_the_subject():
+    program = "b = buffer size=1; u = user_event; fill b pattern=0x01 wait=u; marker event=e; status e"
+    failure = Failure(kind="wrong-state", operation=4)
+    assert title_of(ops_of(program), failure, overtaker="clEnqueueFillBuffer").startswith(
+        "clEnqueueFillBuffer with a wait list starts too early"
+    )
+
+
+def test_a_refusal_in_the_clean_up_names_the_call_that_was_refused():
+    failure = Failure(kind="wrong-error", operation=2, function="clReleaseMemObject", code=-38)
+    assert title_of(ops_of("b = buffer size=1; fill b pattern=0x01"), failure) == (
+        "clReleaseMemObject fails with CL_INVALID_MEM_OBJECT after clEnqueueFillBuffer"
+    )

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from clfuzz.api import constants as cl
 from clfuzz.api.steps import QUEUE
 from clfuzz.findings.failure import Failure
-from clfuzz.findings.signature import culprit, driver_frames, site, spin
+from clfuzz.findings.signature import culprit, driver_frames, plain_call, site, spin
 from clfuzz.findings.wording import Wording, listed
 from clfuzz.ops.arguments import SetArgs
 from clfuzz.ops.base import Command, Op
@@ -127,14 +127,25 @@ def _sentence(case: Case, failure: Failure, minimized: bool) -> str:
         writer = failure.difference and failure.difference.writer
         in_progress *= failure.kind != "leak"  # which is noticed at the end of a round
         return f"{in_progress or (writer and words.function(writer)) or 'a program'} {_predicate(failure)}"
+    if failure.kind == "wrong-error" and index != at:  # a call of the clean-up
+        return f"{in_progress} {_predicate(failure)}{_circumstances(ops, words, len(ops))}"
     subject = words.call(index, in_progress * (index == at))
     return f"{subject} {_predicate(failure)}{_circumstances(ops, words, index)}"
 
 
-def title(case: Case, failure: Failure, *, promise: str = "", minimized: bool = True) -> str:
+def _overtaking(case: Case, overtaker: str) -> str:
+    ops, words = case.ops, Wording(case)
+    waiters = (at for at, op in enumerate(ops) if isinstance(op, Command) and op.wait)
+    index = max((at for at in waiters if plain_call(words.function(at)) == overtaker), default=None)
+    return "" if index is None else f"{words.call(index)} starts too early{_circumstances(ops, words, index)}"
+
+
+def title(
+    case: Case, failure: Failure, *, promise: str = "", overtaker: str = "", minimized: bool = True
+) -> str:
     """Of a program that is not `minimized`, only the failing call says anything."""
     if promise:
         index = next(index for index, op in enumerate(case.ops) if op.keyword == promise)
         return f"{Wording(case).function(index)} returns before the commands that it must wait for have ended"
-    sentence = _sentence(case, failure, minimized)
+    sentence = (overtaker and _overtaking(case, overtaker)) or _sentence(case, failure, minimized)
     return sentence if sentence.startswith("cl") else sentence[0].upper() + sentence[1:]

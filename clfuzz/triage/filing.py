@@ -83,7 +83,9 @@ def _system() -> str:
 def _adopt(finding: Finding, probed: ProbedTarget, reduced: Reduced, failure: Failure) -> None:
     """Make `reduced` the finding's program. Its id stays."""
     result, case = reduced.result, simulate(reduced.result.ops, probed.limits)
-    finding.title = title(case, failure, promise=reduced.promise, minimized=result.finished)
+    finding.title = title(
+        case, failure, promise=reduced.promise, overtaker=reduced.overtaker, minimized=result.finished
+    )
     finding.failure, finding.identity = failure, identity(result.ops)
     finding.promise = reduced.promise or finding.promise
     specimen = Specimen(result.ops, failure, reduced.promise)
