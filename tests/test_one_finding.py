@@ -132,7 +132,7 @@ def test_a_sighting_that_a_confirmed_bug_explains_gets_its_program_without_minim
     monkeypatch.setattr(triage.runner, "on_run", runs.append)
     finding = see_through(triage.process(sight(case, outcome), (), 60)).finding
     assert (finding.known_as.id, finding.operations, finding.minimized) == ("crash-copy-rect-3b70b5", 4, True)
-    assert finding.reproduced == finding.runs == 5 and len(runs) < 10
+    assert finding.reproduced == finding.runs == 3 and len(runs) < 8
     assert len(triage.store.findings()) == 1
 
 

@@ -1,12 +1,16 @@
 """The confirmed bugs that come with clfuzz, so that nobody reports one of them again unawares."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from clfuzz import files
-from clfuzz.findings.grouping import may_share_code, specimen_of
+from clfuzz.findings.failure import Failure
+from clfuzz.findings.grouping import may_share_code, patterns_of, specimen_of
 from clfuzz.findings.likeness import Likeness, Specimen, likeness
 from clfuzz.findings.record import Finding, KnownAs, Seen
+from clfuzz.findings.signature import headline
 from clfuzz.findings.store import read_finding
+from clfuzz.ops.base import Op
 from clfuzz.program import text
 
 
@@ -34,6 +38,12 @@ def _is_another_builds(known: Specimen, new: Specimen) -> bool:
     return same_call and same_end and known.contains(new) and new.contains(known)
 
 
+def fails_so_elsewhere(confirmed: Finding, ops: Sequence[Op], failure: Failure) -> bool:
+    """One release may refuse what another dies of."""
+    is_telling = failure.kind == "wrong-error" or bool(failure.message)
+    return is_telling and headline(ops, failure) in (confirmed.elsewhere or {}).values()
+
+
 def known_as(new: Specimen, seen: Seen, driver: str) -> KnownAs | None:
     """To be told that a new bug is known is the worse error, so what is merely possible does not count.
 
@@ -42,6 +52,9 @@ def known_as(new: Specimen, seen: Seen, driver: str) -> KnownAs | None:
     found = []
     for finding, known in possible_on(seen, driver):
         is_alike = likeness(known, new) >= Likeness.LIKELY and known.needs.setting <= new.needs.setting
+        is_alike |= fails_so_elsewhere(finding, new.ops, new.failure) and any(
+            pattern.matches(new.ops) for pattern in patterns_of(finding)
+        )
         if is_alike or _is_another_builds(known, new):
             found.append((len(known.needs.words ^ new.needs.words), finding))
     best = min(found, key=lambda each: each[0])[1] if found else None

@@ -19,6 +19,7 @@ _GOLDEN = 0.6180339887498949
 # The model's data and mask, the driver's buffer, and one read in the worker and in the judge; then some room.
 _COPIES = 5.25
 _PAIRED_COPIES = 9.5
+_PARTS = tuple(1.2**-step for step in range(4))
 _PAGE_STRIDE = 1021  # words: at least one in every page
 
 
@@ -49,8 +50,10 @@ def _buffer(draft: Draft, size: int) -> None:
     buffer = draft.state.get(name, BufferObject)
     if buffer.storage.known is None:
         _look(draft, buffer)
-    draft.add(Write(name, 0, size, draft.seed()))
-    _look(draft, buffer)
+    # A transfer's path goes by its own size, and most of the cost is the buffer's. The end of each stays to be read.
+    for part in _PARTS:
+        draft.add(Write(name, 0, int(size * part), draft.seed()))
+        _look(draft, buffer)
     choices.pick(_TRANSFERS)(draft, buffer)
     _look(draft, buffer)
 

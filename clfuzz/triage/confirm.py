@@ -68,6 +68,7 @@ def in_a_loop(trial: Trial, body: Sequence[Op], seconds: float) -> Found:
     most = min(int(most * LONG_LOOP / seconds), MAX_ROUNDS)
     rounds += yield from failing_rounds(trial, body, most, _STAGE_RUNS - 1, misses=2)
     trial.fresh, trial.tries = True, 1 if len(rounds) == _STAGE_RUNS else 3
+    trial.is_dependable = len(rounds) == _STAGE_RUNS and len(set(rounds)) == 1
     return repeated(body, min(max(max(rounds) * _MARGIN_WHILE_MINIMIZING, _MIN_ROUNDS * 2), most))
 
 
@@ -159,6 +160,7 @@ def confirm(trial: Trial, ops: Sequence[Op], earlier: Sequence[bytes]) -> Found:
     case = next(filter(trial.again, forms), whole)
     hits = (case is not whole) + trial.rate(case, 1 + (case is whole))
     if hits == 2:
+        trial.is_dependable = True
         trial.fresh = any(isinstance(op, Repeat) for op in ops) and not is_leak
         return list(case.ops)
     trial.needs_size = False  # a race passes at any size, now and then

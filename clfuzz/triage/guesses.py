@@ -52,9 +52,12 @@ def _likeness(sighting: Sighting, findings: Sequence[Finding]) -> float:
     return max((len(each & has) / len(each) for each in needs if each), default=0)
 
 
+def is_slow_to_start(sighting: Sighting) -> bool:
+    return bool(sighting.variant) or "launch" in sighting.signature or sighting.failure.kind == "leak"
+
+
 def handicap(sighting: Sighting, known_kin: Collection[str], findings: Sequence[Finding]) -> float:
     """About how many seconds longer than others it will take, or how much less it is likely to be new."""
-    is_slow = bool(sighting.variant) or "launch" in sighting.signature or sighting.failure.kind == "leak"
     is_familiar = kin_of(sighting.signature) in known_kin and not slow_sort(sighting)
     is_familiar |= sighting.failure.kind == "crash" and any(
         each.minimized and site(each.failure) == site(sighting.failure) for each in findings
@@ -62,4 +65,4 @@ def handicap(sighting: Sighting, known_kin: Collection[str], findings: Sequence[
     of_kernel = 0.0
     if slow_sort(sighting) == "random":
         of_kernel = min(len(sighting.program) / 3000, 3) + 4 * _likeness(sighting, findings) ** 2
-    return 0.5 * is_slow + of_kernel + 2.5 * is_familiar + 4 * sighting.on_the_way + sighting.seen_at_s * 1e-7
+    return of_kernel + 2.5 * is_familiar + 4 * sighting.on_the_way + sighting.seen_at_s * 1e-7

@@ -36,6 +36,7 @@ from clfuzz.triage.work import Work, unless
 
 _KEPT_HISTORY = 2000  # programs
 _UNREPRODUCED_RUNS = 5
+_LONGEST_DOUBT = 60  # candidates; a program may take a known bug's turn and still have another bug
 _MOST_ON_THE_WAY = 2  # from one sighting; a damaged heap fails in dozens of ways
 
 
@@ -210,7 +211,7 @@ class Triage:
             return filed
         if start:
             trial.origins.append(start)
-        if start and trial.tries == 1 and not trial.fresh:
+        if start and trial.is_dependable:
             self.on_dependable()
         if start and (filed := (yield from self._reduce_and_file(trial, start, sighting, seconds))):
             yield None
@@ -305,6 +306,7 @@ class Triage:
         self, trial: Trial, start: list[Op], sighting: Sighting, seconds: float
     ) -> Work[Filed | None]:
         early: list[Filed] = []
+        doubted_for: int | None = None
 
         def file(reduced: Reduced) -> Filed:
             filed = self._file(trial, reduced, sighting)
@@ -318,7 +320,11 @@ class Triage:
             )
             if early or any(may_become(known, ops, trial.failure) for known in rivals):
                 return False
-            return not self._goes_a_known_way(Specimen(ops, trial.failure))
+            nonlocal doubted_for
+            if doubted_for is None:
+                doubted_for = self._goes_a_known_way(Specimen(ops, trial.failure)) * _LONGEST_DOUBT
+            doubted_for -= 1
+            return doubted_for < 0
 
         def is_a_face(ops: Sequence[Op]) -> bool:
             return not early and self._is_a_face(trial, ops)

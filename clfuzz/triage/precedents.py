@@ -61,7 +61,8 @@ class Precedents:
     ) -> Iterator[Precedent]:
         """`run` is also given the failure to expect. It is called once for a confirmed bug."""
         for finding, program, pattern in list(self._unused):
-            if not (_may_be(finding, failure) and _has_no_new_kind(program, ops) and pattern.matches(ops)):
+            may_be = _may_be(finding, failure) or catalogue.fails_so_elsewhere(finding, ops, failure)
+            if not (may_be and _has_no_new_kind(program, ops) and pattern.matches(ops)):
                 continue
             if finding.id not in self._shown:
                 self._shown[finding.id] = self._try(finding, program, run)

@@ -24,7 +24,7 @@ from clfuzz.triage import history, polish
 from clfuzz.triage.causes import Cause
 from clfuzz.triage.caution import DeviceFault
 from clfuzz.triage.filing import Filed
-from clfuzz.triage.guesses import handicap, kin_of, line_of
+from clfuzz.triage.guesses import handicap, is_slow_to_start, kin_of, line_of
 from clfuzz.triage.pipeline import DeviceTrouble, Triage
 from clfuzz.triage.precedents import Precedents
 from clfuzz.triage.sighting import slow_sort
@@ -38,6 +38,7 @@ _STUBBORN_AFTER = 9
 _TO_SHRINK, _TO_FILE = 10, 5  # seconds that it may take, for a failure that comes every time
 _MAX_ATTEMPTS = 3
 _LONGEST_LEAD = 30  # seconds, after which a task no longer holds its kin back
+_SLOW_START = 0.5  # seconds; only for a first turn, or every launch would wait for all else
 _WARM = 0.4  # seconds that the present task is credited, as its worker has built its kernels
 _QUICK_SHRINK = 3  # seconds; until it is minimal, the search cannot steer round it, and its like keep coming
 _QUICK_CHECK = -1  # its repro.c is tried aside, which holds nothing up, and then a finding can be sent
@@ -78,6 +79,8 @@ class _Task(Struct, eq=False):
     kept_until: float = 0
 
     def rank(self) -> float:
+        if self.sighting and not self.spent:
+            return _SLOW_START * is_slow_to_start(self.sighting)
         return min(_rank(self.spent), self.kept_rank) if self.spent < self.kept_until else _rank(self.spent)
 
 

@@ -19,7 +19,7 @@ from clfuzz.triage.overtaking import overtaker
 from clfuzz.triage.trial import LARGE_FOOTPRINT, Trial
 from clfuzz.triage.work import Work, aside
 
-_RUNS, _RUNS_MEANWHILE = 5, 2
+_RUNS, _RUNS_IF_CONFIRMED, _RUNS_MEANWHILE = 5, 3, 2
 _SAVE_AFTER = 2  # seconds; most bugs are minimal by then
 _MARGIN_WHEN_DONE = 12  # times the rounds that a race has taken to fail
 LEAK_PROOF_SECONDS = 3
@@ -175,16 +175,16 @@ class Reduction:
         if face := self._as_a_face(result):
             return face
         self._on_measuring()
-        reduced = yield from self._measured(result)
+        reduced = yield from self._measured(result, _RUNS_IF_CONFIRMED)
         return reduced if reduced.reproduced == reduced.runs else None
 
     def _as_a_face(self, result: Minimized) -> Reduced | None:
         case = self._trial.case(result.ops) if result.finished and self._is_a_face(result.ops) else None
         return Reduced(result, 1, 1) if case and self._trial.alone(case) else None
 
-    def _measured(self, result: Minimized) -> Work[Reduced]:
+    def _measured(self, result: Minimized, runs: int = _RUNS) -> Work[Reduced]:
         trial = self._trial
-        reduced = Reduced(result, *(yield from measure(trial, result.ops)))
+        reduced = Reduced(result, *(yield from measure(trial, result.ops, runs)))
         if result.finished and reduced.reproduced:
             reduced.promise = _broken_promise(trial, result.ops)
             reduced.overtaker = "" if reduced.promise else overtaker(trial, result.ops)
