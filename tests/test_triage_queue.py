@@ -21,6 +21,7 @@ from clfuzz.program.simulate import simulate
 from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import Options
 from clfuzz.targets import discovery, probes
+from clfuzz.triage.guesses import kin_of
 from clfuzz.triage.pipeline import Triage
 from clfuzz.triage.queue import WAITING, Stage, TriageQueue
 from clfuzz.triage.sighting import sight
@@ -160,3 +161,11 @@ def test_a_folder_of_the_first_release_resumes_whole(tmp_path, driver):
     now = {finding["id"]: finding for finding in findings_in(out)}
     assert all(now[name]["sightings"] >= finding["sightings"] for name, finding in known.items())
     assert not list(out.rglob("*.damaged")) and "cannot" not in campaign.stderr
+
+
+def test_wrong_bytes_that_were_only_given_to_an_object_go_with_the_call_that_looked_at_them():
+    def kin(writer, reader):
+        return kin_of(f"wrong-data | data | {writer} | {reader}")
+
+    assert kin("fill", "read") == kin("fill", "read_rect")
+    assert kin("buffer", "read") != kin("buffer", "read_rect")

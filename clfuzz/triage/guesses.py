@@ -7,6 +7,7 @@ from functools import lru_cache
 from clfuzz.findings.record import Finding, Sighting
 from clfuzz.findings.signature import coarse, identity, site
 from clfuzz.kernels.ir.needs import RANDOM_KERNEL
+from clfuzz.ops import OPERATIONS
 from clfuzz.ops.base import Op
 from clfuzz.program import text
 from clfuzz.triage.sighting import slow_sort
@@ -16,7 +17,9 @@ def kin_of(signature: str) -> str:
     """A signature, less what is chance: what looked at the wrong bytes, and where a wild pointer led."""
     kind, *parts = signature.split(" | ")
     if kind == "wrong-data":
-        return " | ".join((kind, *parts[:2]))
+        writer = OPERATIONS.get("".join(parts[1:2]))
+        only_gave_data = writer and (writer.makes or writer.plain_write_of)  # then the look is to blame
+        return signature if only_gave_data else " | ".join((kind, *parts[:2]))
     if kind == "hang":  # they are slow, and few drivers have two ways to hang
         return kind
     return f"crash | {parts[-1]}" if kind == "crash" and parts else signature

@@ -35,7 +35,7 @@ _MINIMIZE_SECONDS = 60
 _TURN = 1.5  # seconds; changing tasks costs a worker
 _CHEAP, _DEAR = 1.5, 6  # seconds: what a shallow bug takes, and one with a kernel or a leak
 _STUBBORN_AFTER = 9
-_TO_SHRINK, _TO_FILE = 10, 5  # seconds that it may take, for a failure that comes every time
+_TO_SHRINK, _TO_FILE = 10, 8  # seconds that it may take, for a failure that comes every time
 _MAX_ATTEMPTS = 3
 _LONGEST_LEAD = 30  # seconds, after which a task no longer holds its kin back
 _SLOW_START = 0.5  # seconds; only for a first turn, or every launch would wait for all else
@@ -153,8 +153,11 @@ class TriageQueue:
             if task.stage is Stage.VERIFYING and is_verifying and not task.spent:
                 continue  # they run aside, one at a time
             chosen = task if task.spent else leaders.get(task.kin, task)
+            # The likeness is a guess, and a first turn settles most.
+            is_let_past = chosen is not task and chosen.spent > _DEAR and task.kin != "random"
+            chosen = task if is_let_past else chosen
             if task.stage in stages and (not chosen.awaited or chosen.awaited.done()):
-                rank = task.stage + task.handicap + chosen.rank()
+                rank = task.stage + task.handicap + chosen.rank() + _CHEAP * is_let_past
                 if task.kin == "random" and task.lead > _DEAR and 0 < task.spent < task.lead:
                     rank = _DEAR
                 options.append((rank - _WARM * (chosen is self._present), chosen))

@@ -194,11 +194,13 @@ class Reduction:
         trial, spent, offered, began = self._trial, 0.0, False, time.monotonic()
         # One kernel that fails a build would fail it for all the others.
         together = None if trial.failure.function == "clBuildProgram" else trial.building_together
+        # A leak is proved each time that it is saved.
+        save_after = _SAVE_AFTER + 2 * LEAK_PROOF_SECONDS * (trial.failure.kind == "leak")
         for result in minimizing(start, trial.limits, trial.still_fails, together):
             spent += time.monotonic() - began
             if result.finished or spent > self._seconds:
                 break
-            if spent > _SAVE_AFTER and not offered and self._wants_early(result.ops):
+            if spent > save_after and not offered and self._wants_early(result.ops):
                 offered = True
                 self._on_measuring()
                 runs, hits = yield from measure(trial, result.ops, _RUNS_MEANWHILE)
