@@ -295,5 +295,5 @@ def test_a_command_that_goes_wrong_when_it_waits_is_one_bug_whatever_gives_the_e
     filled = start.format("marker", "fill_image j colour=0,0,0,0 wait=e")
     pair = [Specimen(ops(each), wrong(5)) for each in (marked, written)]
     assert same_bug(*pair, lambda each: OwnCode({id(each)}))
-    assert not same_bug(*pair, lambda each: OwnCode({id(each)}, turn=id(each)))
+    assert not same_bug(*pair, lambda each: OwnCode({id(each)}, [id(each)]))
     assert not is_same(marked, wrong(5), filled, wrong(5))

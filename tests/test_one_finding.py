@@ -1,6 +1,7 @@
 """On a real driver: one bug gets one form and one finding, however it is first seen."""
 
 import json
+from contextlib import closing
 
 import pytest
 from fakes import EXTENSIONS, ops_of
@@ -25,6 +26,7 @@ from clfuzz.triage.pipeline import Triage
 from clfuzz.triage.precedents import Precedents
 from clfuzz.triage.reduce import Reduced
 from clfuzz.triage.sighting import sight
+from clfuzz.triage.tracing import TracedRunner
 from clfuzz.triage.work import see_through
 
 ON_SUB_BUFFER = (
@@ -123,7 +125,7 @@ def test_a_finding_that_a_later_sighting_makes_smaller_is_compared_with_the_othe
 
 
 def test_a_sighting_that_a_confirmed_bug_explains_gets_its_program_without_minimizing(triage, monkeypatch):
-    triage.precedents, runs = Precedents(triage.probed), []
+    triage.recognition.precedents, runs = Precedents(triage.probed), []
     case, outcome = seen(
         triage,
         "a = buffer size=999 data=1; b = buffer size=999; s = sub_buffer a origin=128 size=99; migrate a;"
@@ -137,7 +139,7 @@ def test_a_sighting_that_a_confirmed_bug_explains_gets_its_program_without_minim
 
 
 def test_a_confirmed_bug_hides_no_other_in_the_same_program(triage):
-    triage.precedents = Precedents(triage.probed)
+    triage.recognition.precedents = Precedents(triage.probed)
     case, outcome = seen(triage, f"{ON_SUB_BUFFER}; {OVERLAP.replace('a ', 'c ')}")
     see_through(triage.process(sight(case, outcome), (), 60))
     known = {each.known_as.id for each in triage.store.findings()}
@@ -147,6 +149,16 @@ def test_a_confirmed_bug_hides_no_other_in_the_same_program(triage):
 def test_a_loop_ends_with_the_first_callback_that_it_has_waited_for_in_vain(triage):
     _, outcome = seen(triage, f"repeat 200; {BUFFER_IMAGE}; on_destroy i; end")
     assert outcome.failure.round == 0 and not outcome.reached_end
+
+
+def test_what_a_driver_does_after_a_program_has_ended_is_nobody_s_turn(triage):
+    tracing, (case, _) = (
+        TracedRunner(triage.runner, triage.probed.limits),
+        seen(triage, PITCHED("write_image i")),
+    )
+    with closing(tracing), tracing.worker_for(case.ops):
+        steps = {step for _ in range(5) for step in tracing.run(case).hits.values()}
+    assert steps and 0 not in steps
 
 
 def test_two_forms_of_a_bug_have_the_same_blocks_and_another_bug_has_others(triage):

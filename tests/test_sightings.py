@@ -27,7 +27,7 @@ def load(path):
     for row in map(json.loads, path.read_text().splitlines()):
         ops = text.parse(row["program"]).ops
         labelled.append((row["bug"], Specimen(ops, msgspec.convert(row["failure"], Failure), row["promise"])))
-        blocks[ops] = OwnCode(frozenset(row["own_blocks"]), row["turn"])
+        blocks[ops] = OwnCode(frozenset(row["own_blocks"]), row["way"])
     return labelled, lambda specimen: blocks[specimen.ops]
 
 

@@ -16,8 +16,9 @@ from clfuzz.ops.ordering import UserEvent
 from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import TargetError
 from clfuzz.search.rules import skipped_kinds
+from clfuzz.triage.desk import DeviceTrouble
 from clfuzz.triage.loan import Loan
-from clfuzz.triage.pipeline import DeviceTrouble, Triage
+from clfuzz.triage.pipeline import Triage
 from clfuzz.triage.queue import REPORTS, Stage, TriageQueue
 
 _REST_AFTER = 2  # seconds without work, after which the driver's memory is given back

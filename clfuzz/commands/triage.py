@@ -19,7 +19,8 @@ from clfuzz.search.corpus import Corpus
 from clfuzz.targets import discovery, probes
 from clfuzz.targets.probes import ProbedTarget
 from clfuzz.triage.caution import stop_at_first_fault
-from clfuzz.triage.pipeline import DeviceTrouble, Triage
+from clfuzz.triage.desk import DeviceTrouble
+from clfuzz.triage.pipeline import Triage
 from clfuzz.triage.queue import REPORTS, WAITING, Stage, TriageQueue
 
 _PROGRESS_EVERY = 5  # seconds

@@ -14,14 +14,19 @@ from clfuzz.kernels.ir.needs import RANDOM_KERNEL
 from clfuzz.ops.base import Op
 from clfuzz.ops.programs import Kernel
 
+_NEAR = 12  # blocks, which are numbered in the order of their addresses
+
 
 class OwnCode(Struct, frozen=True):
     """The driver's blocks that a program runs and no simpler one does; none where they cannot be had."""
 
     blocks: Set[int] = frozenset()
-    turn: int | None = (
-        None  # the first, at which it leaves the way that passing programs take through that call
-    )
+    way: Sequence[int] = ()  # those of one call, from the turn at which it leaves the way of passing programs
+
+    def meets(self, other: "OwnCode") -> bool:
+        """One may turn off a few branches sooner, where no passing program came as far as for the other."""
+        is_near = abs(self.way[0] - other.way[0]) <= _NEAR
+        return is_near and (self.way[0] in other.way or other.way[0] in self.way)
 
 
 Measure = Callable[[Specimen], OwnCode]
@@ -66,10 +71,10 @@ def same_bug(known: Specimen, new: Specimen, measure: Measure = unmeasured) -> b
     alike = likeness(known, new)
     if alike is Likeness.SURE:
         return True
-    if may_turn_alike(known, new) and (turn := measure(new).turn) is not None:
-        if turn == (other := measure(known).turn):
+    if may_turn_alike(known, new) and measure(new).way and measure(known).way:
+        if measure(new).meets(measure(known)):
             return True
-        if alike is Likeness.NEARLY_SURE and other is not None:
+        if alike is Likeness.NEARLY_SURE:
             return False
     if alike in (Likeness.NONE, Likeness.NEARLY_SURE):
         return alike is Likeness.NEARLY_SURE

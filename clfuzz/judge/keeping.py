@@ -24,7 +24,8 @@ from clfuzz.program.simulate import Case
 from clfuzz.targets import discovery
 from clfuzz.targets.probes import ProbedTarget
 from clfuzz.triage import filing, polish
-from clfuzz.triage.pipeline import DeviceTrouble, Triage
+from clfuzz.triage.desk import DeviceTrouble
+from clfuzz.triage.pipeline import Triage
 from clfuzz.triage.reduce import Reduced, measure
 from clfuzz.triage.sighting import sight
 from clfuzz.triage.trial import Trial

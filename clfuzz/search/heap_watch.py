@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, islice
 
 from clfuzz.api.limits import Limits
 from clfuzz.findings.failure import Outcome
@@ -14,13 +14,12 @@ from clfuzz.model.errors import Rejected
 from clfuzz.ops.base import Op
 from clfuzz.program.repeat import repeated
 from clfuzz.program.simulate import MIN_LEAK_ROUNDS, Case, simulate
+from clfuzz.runner.growth import LEAST_GROWTH, grows_each_time
 from clfuzz.search.reporter import Clock
 from clfuzz.search.source import Plan
 from clfuzz.search.steering import Steering
 
-_LEAST_GROWTH = 24  # bytes: what malloc's smallest block adds, less its header
 _LOOK_AHEAD = 3  # programs after which the memory must still be held
-_REPEATS = 4
 _FIRSTS_AT_ONCE, _MOST_FIRSTS = 16, 512
 _SHARE = 0.1  # of the lane's time
 _SHRINKING, _REMEMBERED = 1.0, 60  # seconds
@@ -56,7 +55,7 @@ class HeapWatch:
 
     def _candidates(self, plans: Sequence[Plan], outcomes: Sequence[Outcome]) -> Iterator[Case]:
         floors = list(accumulate((outcome.heap for outcome in reversed(outcomes)), min))[::-1]
-        rises = (i for i in range(1, len(floors) - _LOOK_AHEAD) if floors[i] - floors[i - 1] >= _LEAST_GROWTH)
+        rises = (i for i in range(1, len(floors) - _LOOK_AHEAD) if floors[i] - floors[i - 1] >= LEAST_GROWTH)
         yield from islice(
             (plans[index].case for index in rises if self._may_be_new(plans[index].case.ops)), 1
         )
@@ -71,10 +70,7 @@ class HeapWatch:
         return not was_checked and self._steering.allows_leak_check(ops)
 
     def _grows_each_time(self, case: Case) -> bool:
-        if self._clock() > self._gives_up_at:
-            return False
-        sizes = (self._heap_after(case) for _ in range(_REPEATS))
-        return all(0 < before <= after - _LEAST_GROWTH for before, after in pairwise(sizes))
+        return self._clock() <= self._gives_up_at and grows_each_time(lambda: self._heap_after(case))
 
     def _heap_after(self, case: Case) -> int:
         """0 from the first failure on, since the worker is gone."""

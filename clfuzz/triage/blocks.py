@@ -1,6 +1,6 @@
 """A bug's own code: the driver's blocks that its minimized program runs, and no simpler program that passes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 
@@ -12,7 +12,7 @@ from clfuzz.findings.grouping import OwnCode
 from clfuzz.findings.likeness import Specimen
 from clfuzz.minimize.neighbours import neighbours
 from clfuzz.minimize.operations import with_data
-from clfuzz.ops.base import Op
+from clfuzz.ops.base import Command, Op
 from clfuzz.ops.buffers import Buffer
 from clfuzz.ops.ordering import Finish
 from clfuzz.ops.programs import Kernel
@@ -20,6 +20,7 @@ from clfuzz.ops.threads import Thread
 from clfuzz.ops.transfers import Read, Write
 from clfuzz.program.repeat import body_of, repeated
 from clfuzz.program.simulate import Case, salvage
+from clfuzz.runner.growth import grows_each_time
 from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import TargetError
 from clfuzz.triage.tracing import Traced, TracedRunner
@@ -43,6 +44,17 @@ def _begins_alike(ops: Sequence[Op], beginning: Sequence[Op]) -> bool:
     return with_data(ops[: len(beginning)]) == with_data(beginning)
 
 
+def _suspects(whole: Traced) -> Container[int | None]:
+    """Even the clean-up may leak. A read that finds work done which should be held back is only a witness."""
+    ops, failure = whole.case.ops, whole.outcome.failure
+    if failure is None:
+        return set(range(len(ops) + 1))
+    failed = ops[failure.operation : failure.operation + 1]
+    waits = any(isinstance(op, Command) and op.wait for op in failed)
+    is_witness = failure.kind == "wrong-data" and not waits and any(op.holds_work_back for op in ops)
+    return [failure.operation] if failed and not is_witness else []
+
+
 def _paused(case: Case, operation: int) -> Case:
     script = copy(case.script)
     at = next(step for step, owner in script.owners if owner >= operation)
@@ -62,18 +74,24 @@ class _Candidates:
         self.blocks.difference_update(passing.hits)
         self._passing_calls.update(passing.calls().values())
 
-    def turn(self, reruns: Sequence[Traced]) -> int | None:
-        """The first of them in every run. If no passing program made that call, it is only the call's entry."""
+    def way(self, reruns: Sequence[Traced], operations: Container[int | None]) -> list[int]:
+        """Those of the first call in these operations that has any, if they begin alike in every run.
+
+        If no passing program made that call, they are simply all of it.
+        """
         whole = self._whole
-        firsts = {next(filter(self.blocks.__contains__, run.hits), None) for run in (whole, *reruns)}
-        if len(firsts) > 1 or (first := firsts.pop()) is None:
-            return None
-        is_before_clean_up = whole.case.owner(whole.hits[first]) < len(whole.case.ops)
-        return (
-            first
-            if is_before_clean_up and whole.calls().get(whole.hits[first]) in self._passing_calls
-            else None
-        )
+        within = [
+            each
+            for each, at in whole.hits.items()
+            if each in self.blocks and whole.case.owner(at) in operations
+        ]
+        if not within or any(
+            next(filter(within.__contains__, run.hits), None) != within[0] for run in reruns
+        ):
+            return []
+        step = whole.hits[within[0]]
+        is_a_branch = whole.calls().get(step) in self._passing_calls
+        return [block for block in within if whole.hits[block] == step] if is_a_branch else []
 
 
 class BlockFinder:
@@ -100,7 +118,7 @@ class BlockFinder:
         """Does a program that is not minimized yet go the way of one of these?"""
         if not (case := self._case(ops)):
             return False
-        turns = {turn for each in known if (turn := self.own_code(each).turn) is not None}
+        turns = {turn for each in known for turn in self.own_code(each).way[:1]}
         with suppress(TargetError), self._tracing.worker_for(ops):
             return bool(turns) and not turns.isdisjoint(self._tracing.run(case, turns).hits)
         return False
@@ -135,8 +153,8 @@ class BlockFinder:
                 writers.blocks.intersection_update(rerun.hits)
         # A race may pass, above all after a pause, and its turn says only who was first.
         is_dependable = not failure or all(rerun.outcome.failure for rerun in reruns)
-        turns = (each.turn(reruns) for each in (own, writers) if is_dependable)
-        return OwnCode(frozenset(own.blocks), next((turn for turn in turns if turn is not None), None))
+        way = own.way(reruns, _suspects(whole)) or writers.way(reruns, [writer])
+        return OwnCode(frozenset(own.blocks), way if is_dependable else ())
 
     def _strike_off_neighbours(self, whole: Traced, own: _Candidates, writers: _Candidates) -> None:
         ops, writer = whole.case.ops, _writer_in(whole)
@@ -145,18 +163,26 @@ class BlockFinder:
         programs: list[Sequence[Op]] = [*simpler, *_TIMINGS]
         for _ in range(_PASSES):
             tried, programs = programs, []
-            for passing in self._passing(tried, own, writers):
+            for passing in self._passing(whole, tried, own, writers):
                 programs.append(passing.case.ops)
                 own.strike_off(passing)
                 if writer is not None and not _begins_alike(passing.case.ops, ops[: writer + 1]):
                     writers.strike_off(passing)
 
-    def _passing(self, programs: Iterable[Sequence[Op]], *left: _Candidates) -> Iterator[Traced]:
+    def _passing(
+        self, whole: Traced, programs: Iterable[Sequence[Op]], *left: _Candidates
+    ) -> Iterator[Traced]:
         for ops in dict.fromkeys(map(tuple, programs)):
             armed = {block for each in left for block in each.blocks}
             case = salvage(ops, self._limits) if armed else None
-            if case and case.ops and (traced := self._tracing.run(case, armed)).outcome.passed:
+            if not (case and case.ops and (traced := self._tracing.run(case, armed)).outcome.passed):
+                continue
+            if whole.outcome.failure or not self._grows(case):
                 yield traced
+
+    def _grows(self, case: Case) -> bool:
+        """One run of a leak passes, and a neighbour may have the leak too."""
+        return grows_each_time(lambda: self._tracing.run(case, ()).outcome.heap)
 
     def close(self) -> None:
         self._tracing.close()

@@ -23,9 +23,10 @@ from clfuzz.runner.target import TargetError
 from clfuzz.triage import history, polish
 from clfuzz.triage.causes import Cause
 from clfuzz.triage.caution import DeviceFault
+from clfuzz.triage.desk import DeviceTrouble
 from clfuzz.triage.filing import Filed
 from clfuzz.triage.guesses import handicap, is_slow_to_start, kin_of, line_of
-from clfuzz.triage.pipeline import DeviceTrouble, Triage
+from clfuzz.triage.pipeline import Triage
 from clfuzz.triage.precedents import Precedents
 from clfuzz.triage.sighting import slow_sort
 from clfuzz.triage.trial import LARGE_FOOTPRINT
@@ -110,7 +111,7 @@ class TriageQueue:
         self._known: Sequence[Cause] = ()  # with which the waiting sightings have been compared
         self._present: _Task | None = None
         self._compared_at = self._turn_began = time.monotonic()
-        triage.precedents = Precedents(triage.probed)
+        triage.recognition.precedents = Precedents(triage.probed)
         triage.on_filed, triage.on_settled = self._announce, self._settle
         triage.on_dependable, triage.on_joined = self._see_through, self._announce_joining
         triage.on_nearly_filed = lambda: self._keep_rank(0, _TO_FILE)
@@ -297,7 +298,7 @@ class TriageQueue:
         self._known = known
         for task in list(self._tasks):
             if (sighting := task.sighting) and not task.spent and not slow_sort(sighting):
-                versions = [cause.version for cause in self._triage.suspected(sighting)]
+                versions = [cause.version for cause in self._triage.recognition.suspected(sighting)]
                 if versions:
                     work = partial(self._recognize, task, sighting)
                     self._begin(Stage.RECOGNIZING, f"{sighting.key} as {versions}", work)
@@ -306,7 +307,7 @@ class TriageQueue:
         yield None
         # An error here will come again in its own turn, which counts the attempts.
         with suppress(Exception):
-            if waiting in self._tasks and not waiting.spent and self._triage.recognize(sighting):
+            if waiting in self._tasks and not waiting.spent and self._triage.recognition.recognize(sighting):
                 self._tasks.remove(waiting)
                 self._triage.pending.remove(sighting)
 

@@ -67,7 +67,11 @@ class TracedRunner:
         (outcome,) = runner.collect(keep_worker=True)
         hits = runner.breakpoints.drain()
         self._met.update(hits)
-        return Traced(case, outcome, {block: SharedMemory.place(place)[1] for block, place in hits.items()})
+        steps = {block: SharedMemory.place(place)[1] for block, place in hits.items()}
+        # What a driver's threads do after the end counts for step 0, and is seen only if we are slow to look.
+        return Traced(
+            case, outcome, {block: at for block, at in steps.items() if at or not outcome.reached_end}
+        )
 
     def close(self) -> None:
         if self._runner:
