@@ -40,6 +40,11 @@ def unmeasured(specimen: Specimen) -> OwnCode:
     return OwnCode()
 
 
+def by_way_alone(measure: Measure) -> Measure:
+    """For a program that is not minimized: much of it is its own by chance, but its turn is the bug's."""
+    return lambda specimen: OwnCode(way=measure(specimen).way)
+
+
 def patterns_of(finding: Finding) -> list[Pattern]:
     return read_patterns(finding.patterns, finding.size_range[1] if finding.size_range else None)
 

@@ -16,6 +16,7 @@ from clfuzz.ops.base import Command, Op
 from clfuzz.ops.buffers import Buffer
 from clfuzz.ops.ordering import Finish
 from clfuzz.ops.programs import Kernel
+from clfuzz.ops.svm import Svm, SvmRead, SvmWrite
 from clfuzz.ops.threads import Thread
 from clfuzz.ops.transfers import Read, Write
 from clfuzz.program.repeat import body_of, repeated
@@ -30,8 +31,12 @@ _LONGEST, _MOST_ROUNDS = 32, 1000
 _PASSES, _RERUNS = 2, 6  # a breakpoint changes the timing, so the later runs differ from the first
 _PAUSE = 5000  # microseconds
 _SLOW_WRITE = (Buffer("b", MIB), Write("b", data=1, blocking=False))
-# A read that must wait and one that need not. Which of them a program's is, is chance.
-_TIMINGS = ([*_SLOW_WRITE, Read("b")], [*_SLOW_WRITE, Finish(), Read("b")])
+# Whether a read must wait is chance. SVM cannot be made with contents, so few neighbours show a read of it that passes.
+_CONTROLS = (
+    [*_SLOW_WRITE, Read("b")],
+    [*_SLOW_WRITE, Finish(), Read("b")],
+    [Svm("v", 1), SvmWrite("v", data=1), SvmRead("v")],
+)
 
 
 def _writer_in(traced: Traced) -> int | None:
@@ -42,6 +47,16 @@ def _writer_in(traced: Traced) -> int | None:
 def _begins_alike(ops: Sequence[Op], beginning: Sequence[Op]) -> bool:
     """Such a program may have the same wrong bytes, and just not look at them."""
     return with_data(ops[: len(beginning)]) == with_data(beginning)
+
+
+def _could_show(case: Case, whole: Traced) -> bool:
+    """Not if its last look says nothing of the byte that was wrong."""
+    failure = whole.outcome.failure
+    looks = [each for each in case.script.expectations if each.subject == "data"]
+    if not (failure and failure.difference and failure.difference.subject == "data" and looks):
+        return True
+    known = looks[-1].known
+    return known is None or bool(known[min(failure.difference.first, len(known) - 1)])
 
 
 def _suspects(whole: Traced) -> Container[int | None]:
@@ -160,7 +175,8 @@ class BlockFinder:
         ops, writer = whole.case.ops, _writer_in(whole)
         # Wrong bytes pass where nothing says what they should be.
         simpler = neighbours(ops) if writer is None else map(with_data, neighbours(ops))
-        programs: list[Sequence[Op]] = [*simpler, *_TIMINGS]
+        families = {"buffers", *(op.family for op in ops)}
+        programs: list[Sequence[Op]] = [*simpler, *(each for each in _CONTROLS if each[0].family in families)]
         for _ in range(_PASSES):
             tried, programs = programs, []
             for passing in self._passing(whole, tried, own, writers):
@@ -175,10 +191,10 @@ class BlockFinder:
         for ops in dict.fromkeys(map(tuple, programs)):
             armed = {block for each in left for block in each.blocks}
             case = salvage(ops, self._limits) if armed else None
-            if not (case and case.ops and (traced := self._tracing.run(case, armed)).outcome.passed):
-                continue
-            if whole.outcome.failure or not self._grows(case):
-                yield traced
+            if case and case.ops and _could_show(case, whole):
+                traced = self._tracing.run(case, armed)
+                if traced.outcome.passed and (whole.outcome.failure or not self._grows(case)):
+                    yield traced
 
     def _grows(self, case: Case) -> bool:
         """One run of a leak passes, and a neighbour may have the leak too."""

@@ -13,7 +13,7 @@ from msgspec import Struct
 from clfuzz.findings import faces
 from clfuzz.findings.catalogue import known_as
 from clfuzz.findings.failure import Failure
-from clfuzz.findings.grouping import Measure, may_share_code, same_bug, specimen_of, unmeasured
+from clfuzz.findings.grouping import Measure, by_way_alone, may_share_code, same_bug, specimen_of, unmeasured
 from clfuzz.findings.likeness import Specimen
 from clfuzz.findings.pattern import for_any_event, pattern_text, read_patterns
 from clfuzz.findings.promises import plainest_call
@@ -163,7 +163,8 @@ def _twin(
                 return known
             with suppress(text.ProgramError):
                 # Elsewhere its program may pass, and then which blocks it runs here says nothing.
-                here_too = measure if label in known.drivers and known.minimized else unmeasured
+                here_too = measure if minimized and known.minimized else by_way_alone(measure)
+                here_too = here_too if label in known.drivers else unmeasured
                 if same_bug(specimen_of(known, store.program(known).ops, label), new, here_too):
                     return known
     return None
@@ -202,7 +203,6 @@ def file(
     """`extras` are further files for the finding's folder."""
     label, ops, origin = probed.target.label, reduced.result.ops, store.origin
     new, revision = Specimen(ops, failure, reduced.promise, (), reduced.overtaker), store.revision()
-    measure = measure if reduced.result.finished else unmeasured
     # Finding blocks takes seconds, in which others must be able to write. They are kept for a second look.
     find_twin = partial(_twin, store, probed, new, measure, minimized=reduced.result.finished)
     known = find_twin() if reduced.reproduced else None
