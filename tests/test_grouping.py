@@ -297,3 +297,18 @@ def test_a_command_that_goes_wrong_when_it_waits_is_one_bug_whatever_gives_the_e
     assert same_bug(*pair, lambda each: OwnCode({id(each)}))
     assert not same_bug(*pair, lambda each: OwnCode({id(each)}, [id(each)]))
     assert not is_same(marked, wrong(5), filled, wrong(5))
+
+
+def test_a_call_that_waits_for_no_command_hangs_of_one_bug_at_one_place_and_of_no_other_call_s():
+    def hang(operation, call="clCreateBuffer", offset=0x10):
+        return Failure(
+            kind="hang",
+            operation=operation,
+            function=call,
+            frames=(Frame("libdriver.so", offset, None, True),),
+        )
+
+    plain, on_svm = "b = buffer size=1", "v = svm size=1; b = svm_buffer v"
+    assert is_same(plain, hang(0), on_svm, hang(1))
+    assert not is_same(plain, hang(0), on_svm, hang(1, offset=0x20))
+    assert not is_same(plain, hang(0), f"{plain}; write b", hang(1, "clEnqueueWriteBuffer"))

@@ -32,6 +32,7 @@ from clfuzz.ops.repeat import Repeat
 
 _PATH = 12  # frames; an abort alone takes up half a dozen
 _SHORT_PATH = 3  # of the driver's own
+_NEVER_WAITING = ("clCreate", "clRetain", "clSetKernel", "clGet")
 _VARIABLE = re.compile(r"(?<![\w>])\w+(?=->)")  # an assertion that is copied about names another each time
 
 
@@ -290,6 +291,16 @@ def _stuck_alike(known: Specimen, new: Specimen) -> bool:
     return bool(ours and ours == theirs and known.needs.setting & new.needs.setting)
 
 
+def _by_stack(first: Failure, second: Failure) -> Likeness | None:
+    """For hangs. Every wait for commands looks alike, but a call that has none to wait for is stuck in its own bug."""
+    if not any(each.function.startswith(_NEVER_WAITING) for each in (first, second)):
+        return None
+    if first.function != second.function:
+        return Likeness.NONE
+    paths = [driver_frames(each, named=False) for each in (first, second)]
+    return Likeness.SURE if paths[0] and paths[0] == paths[1] else None
+
+
 def _stay_alike(known: Specimen, new: Specimen) -> bool:
     """Memory and callbacks are just ways to see one object stay. A single round may need more than a loop."""
     if known.gist.is_within(new.gist) or new.gist.is_within(known.gist):
@@ -381,6 +392,8 @@ def likeness(known: Specimen, new: Specimen) -> Likeness:
         return Likeness.SURE if is_one else Likeness.NONE
     if kind == "hang" and _stuck_alike(known, new):
         return Likeness.SURE
+    if kind == "hang" and (by_stack := _by_stack(known.failure, new.failure)) is not None:
+        return by_stack
     if kind in ("wrong-error", "wrong-state") and not is_kept:
         return _by_answer(known, new)
     has_carriers = known.needs.carriers or new.needs.carriers or known.is_race
