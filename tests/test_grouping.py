@@ -312,3 +312,21 @@ def test_a_call_that_waits_for_no_command_hangs_of_one_bug_at_one_place_and_of_n
     assert is_same(plain, hang(0), on_svm, hang(1))
     assert not is_same(plain, hang(0), on_svm, hang(1, offset=0x20))
     assert not is_same(plain, hang(0), f"{plain}; write b", hang(1, "clEnqueueWriteBuffer"))
+
+
+def test_a_few_blocks_that_set_the_scene_join_nothing_and_many_do_unless_the_turns_differ():
+    filled = Specimen(ops("b = buffer size=1; write b; fill b pattern=0x01; read b"), wrong(2))
+    written = Specimen(ops("b = buffer size=1; m = map b; unmap m; write b; read b"), wrong(3))
+    assert not same_bug(filled, written, lambda each: OwnCode({1, 2}))
+    assert same_bug(filled, written, lambda each: OwnCode(set(range(20))))
+    assert not same_bug(filled, written, lambda each: OwnCode(set(range(20)), [id(each)]))
+
+
+def test_wrong_bytes_that_no_barrier_cures_are_not_the_bug_of_a_call_that_starts_early():
+    held = "i = image size=1 data=1; u = user_event; read_image i wait=u event=e blocking=no"
+    status = Difference("state", "the status of e, which is held back", 0, 1, 0, 0, 1, 0, "01", "00")
+    failure, call = Failure(kind="wrong-state", operation=3, difference=status), "clEnqueueReadImage"
+    early = Specimen(ops(f"{held}; status e"), failure, overtaker=call)
+    assert early.starts_early
+    assert same_bug(early, Specimen(ops(held), wrong(1), overtaker=call))
+    assert not same_bug(early, Specimen(ops(held), wrong(1)))

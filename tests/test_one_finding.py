@@ -15,6 +15,7 @@ from clfuzz.findings.likeness import Specimen
 from clfuzz.findings.pattern import Pattern, essence, for_any_event
 from clfuzz.findings.store import Store
 from clfuzz.minimize import Minimized, minimize
+from clfuzz.minimize.operations import with_data
 from clfuzz.minimize.order import complexity
 from clfuzz.program import text
 from clfuzz.program.simulate import simulate
@@ -286,3 +287,26 @@ def test_wrong_bytes_from_another_queue_are_read_there_and_the_read_is_no_part_o
     least = minimize(ops, NEWEST, fills_there_and_looks, 60).ops
     assert sorted(op.keyword for op in least) == ["buffer", "fill", "queue", "read"]
     assert Pattern(essence(least, any_kernel=True)).matches(ops[:-1])
+
+
+def test_wrong_bytes_are_read_directly_also_while_their_writer_is_held_back():
+    ops = ops_of(
+        "a = buffer size=8 data=1; b = buffer size=8; u = user_event; "
+        "fill a pattern=0x01 wait=u; copy a b; read b blocking=no"
+    )
+
+    def looks_at_a_held_fill(case, loose):
+        fills, last = [op for op in case.ops if op.keyword == "fill" and op.wait], case.ops[-1]
+        carried = {(op.source, op.target) for op in case.ops if op.keyword == "copy"}
+        is_held = any(op.keyword == "user_event" for op in case.ops) and last.keyword == "read"
+        return is_held and any(
+            op.buffer == last.buffer or (op.buffer, last.buffer) in carried for op in fills
+        )
+
+    least = minimize(ops, NEWEST, looks_at_a_held_fill, 60).ops
+    assert sorted(op.keyword for op in least) == ["buffer", "fill", "read", "user_event"]
+
+
+def test_contents_that_objects_are_given_differ_from_all_that_is_written():
+    filled = with_data(ops_of("a = buffer size=1; b = buffer size=1; write a data=1; write b data=2"))
+    assert len({op.data for op in filled}) == 4

@@ -33,6 +33,7 @@ Measure = Callable[[Specimen], OwnCode]
 # Shares of all their own blocks that two programs have in common. Two bugs may return by the same path.
 _NEARLY_ALL, _FEW = 0.75, 0.4
 _FAR_MORE = 8  # times
+_TELLING = 8  # blocks; fewer may just set the scene, unless they lie in a call that is refused
 _AKIN = ({*DEATHS}, {"leak", "wrong-state"}, {"wrong-data"})  # kinds of failure
 
 
@@ -79,12 +80,14 @@ def same_bug(known: Specimen, new: Specimen, measure: Measure = unmeasured) -> b
     if may_turn_alike(known, new) and measure(new).way and measure(known).way:
         if measure(new).meets(measure(known)):
             return True
-        if alike is Likeness.NEARLY_SURE:
+        if alike is not Likeness.LIKELY:
             return False
     if alike in (Likeness.NONE, Likeness.NEARLY_SURE):
         return alike is Likeness.NEARLY_SURE
     if not (mine := measure(new).blocks) or not (theirs := measure(known).blocks):
         return alike is Likeness.LIKELY
+    if alike is Likeness.POSSIBLE and new.failure.kind != "wrong-error" and len(mine) < _TELLING:
+        return False
     fewer, more = sorted((mine, theirs), key=len)
     if len(fewer) * _FAR_MORE <= len(more) and len(fewer & more) >= _NEARLY_ALL * len(fewer):
         return alike is Likeness.LIKELY  # one has a whole call to itself, and that says nothing

@@ -203,6 +203,8 @@ def _by_wait_list(early: Specimen, other: Specimen) -> Likeness:
     holds_back = other.failure.kind == "wrong-data" and any(isinstance(op, UserEvent) for op in other.ops)
     if not other.starts_early and not holds_back:
         return Likeness.NONE
+    if holds_back and early.overtaker and not other.overtaker:
+        return Likeness.NONE  # no barrier cures it
     first, second = (each.needs.setting - {Status.keyword} for each in (early, other))
     is_alike = len(first ^ second) < RARE and _last_waiter(early) is _last_waiter(other)
     return Likeness.LIKELY if is_alike else Likeness.POSSIBLE

@@ -1,6 +1,7 @@
 """Passes that drop operations, or swap them for simpler ones."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import count, product
 
 from clfuzz.api.steps import QUEUE
 from clfuzz.kernels.library import LIBRARY
@@ -75,14 +76,15 @@ def unwrap_blocks(search: Search) -> None:
             search.attempt([*search.ops[:start], *search.ops[start + 1 : end], *search.ops[end + 1 :]])
 
 
-def _with_data(op: Op, index: int) -> Op:
-    needs_data = isinstance(op, Buffer | Image) and op.data is None and not getattr(op, "buffer", None)
-    return op.but(data=index + 1) if needs_data else op
+def _lacks_data(op: Op) -> bool:
+    return isinstance(op, Buffer | Image) and op.data is None and not getattr(op, "buffer", None)
 
 
 def with_data(ops: Sequence[Op]) -> list[Op]:
-    """Each object that can be made with contents is."""
-    return [_with_data(op, position) for position, op in enumerate(ops)]
+    """Each object that can be made with contents is. They are new, or a write that is lost would not show."""
+    taken = [getattr(op, "data", None) for op in ops]
+    seeds = (seed for seed in count(1) if seed not in taken)
+    return [op.but(data=next(seeds)) if _lacks_data(op) else op for op in ops]
 
 
 def start_with_data(search: Search) -> None:
@@ -99,11 +101,13 @@ def look_sooner(search: Search) -> None:
     if search.stays_large and not any(op.plumbing and not op.plain_write_of for op in ops):
         return  # there is little to gain, and each try is slow
     closing = sum(1 for op in ops[-4:] if isinstance(op, End))
+    blocking = (True, False) if any(op.holds_work_back for op in ops) else (True,)
     for cut in range(1, min(len(ops) - closing, _LONG)):
+        queues = dict.fromkeys((QUEUE, getattr(ops[cut - 1], "queue", QUEUE)))
         for maker in ops[:cut]:
             if reader := _READERS.get(maker.makes):
-                for queue in dict.fromkeys((QUEUE, getattr(ops[cut - 1], "queue", QUEUE))):
-                    read = reader(maker.defined()[0], queue=queue)
+                for queue, blocks in product(queues, blocking):
+                    read = reader(maker.defined()[0], queue=queue, blocking=blocks)
                     candidate = [*ops[:cut], read, *ops[len(ops) - closing :]]
                     shorter = len(candidate) < len(ops) or not ops[cut].routine
                     if shorter and search.attempt(candidate, loose=True):

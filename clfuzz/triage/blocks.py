@@ -14,6 +14,7 @@ from clfuzz.minimize.neighbours import neighbours
 from clfuzz.minimize.operations import with_data
 from clfuzz.ops.base import Command, Op
 from clfuzz.ops.buffers import Buffer
+from clfuzz.ops.images import Image
 from clfuzz.ops.ordering import Finish
 from clfuzz.ops.programs import Kernel
 from clfuzz.ops.svm import Svm, SvmRead, SvmWrite
@@ -31,10 +32,11 @@ _LONGEST, _MOST_ROUNDS = 32, 1000
 _PASSES, _RERUNS = 2, 6  # a breakpoint changes the timing, so the later runs differ from the first
 _PAUSE = 5000  # microseconds
 _SLOW_WRITE = (Buffer("b", MIB), Write("b", data=1, blocking=False))
-# Whether a read must wait is chance. SVM cannot be made with contents, so few neighbours show a read of it that passes.
+# Whether a read must wait is chance. Neighbours get contents, which SVM cannot, so few show a new object that passes.
 _CONTROLS = (
     [*_SLOW_WRITE, Read("b")],
     [*_SLOW_WRITE, Finish(), Read("b")],
+    [Buffer("b", 1), Write("b", data=1), Read("b")],
     [Svm("v", 1), SvmWrite("v", data=1), SvmRead("v")],
 )
 
@@ -44,9 +46,13 @@ def _writer_in(traced: Traced) -> int | None:
     return failure.difference.writer if failure and failure.difference else None
 
 
+def _without_data(op: Op) -> Op:
+    return op.but(data=None) if isinstance(op, Buffer | Image) else op
+
+
 def _begins_alike(ops: Sequence[Op], beginning: Sequence[Op]) -> bool:
     """Such a program may have the same wrong bytes, and just not look at them."""
-    return with_data(ops[: len(beginning)]) == with_data(beginning)
+    return list(map(_without_data, ops[: len(beginning)])) == list(map(_without_data, beginning))
 
 
 def _could_show(case: Case, whole: Traced) -> bool:
