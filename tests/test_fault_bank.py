@@ -7,6 +7,7 @@ import shutil
 import subprocess
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from clfuzz.program.simulate import simulate
 from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import Options
 from clfuzz.targets import discovery, probes
+from clfuzz.triage.blocks import BlockFinder
 from clfuzz.triage.overtaking import without_the_race
 from clfuzz.triage.pipeline import Triage
 from clfuzz.triage.sighting import sight
@@ -287,3 +289,26 @@ def test_two_leaks_of_one_call_are_two_findings(build, tmp_path):
             see_through(triage.process(sight(case, runner.run(case)), (), 60))
         triage.blocks.close()
     assert len(triage.store.findings()) == 2
+
+
+def test_a_write_that_goes_wrong_takes_one_turn_whatever_shows_it_and_another_write_s_differs(
+    build, tmp_path
+):
+    target = planted_target(
+        build,
+        tmp_path,
+        ("clEnqueueWriteBuffer", "call->queue->uses >= 2", faults.WRONG_BYTE),
+        ("clEnqueueFillBuffer", "call->queue->uses >= 2", faults.WRONG_BYTE),
+    )
+    start = "marker; marker; b = buffer size=4; "
+    shown = [
+        "write b size=1; read b",
+        "i = image size=1 type=IMAGE1D_BUFFER buffer=b; write b size=1; read_image i",
+        "fill b pattern=0x01 size=1; read b",
+    ]
+    with Runner(target, Options()) as runner, closing(BlockFinder(runner, runner.limits())) as finder:
+        cases = [simulate(ops_of(start + lines), runner.limits()) for lines in shown]
+        plain, through_image, filled = (
+            finder.own_code(Specimen(case.ops, runner.run(case).failure)) for case in cases
+        )
+    assert plain.meets(through_image) and not plain.meets(filled)

@@ -312,6 +312,9 @@ def test_a_call_that_waits_for_no_command_hangs_of_one_bug_at_one_place_and_of_n
     assert is_same(plain, hang(0), on_svm, hang(1))
     assert not is_same(plain, hang(0), on_svm, hang(1, offset=0x20))
     assert not is_same(plain, hang(0), f"{plain}; write b", hang(1, "clEnqueueWriteBuffer"))
+    pair = f"{plain}; retain b; m = map b", "i = image size=1; on_destroy i; m = map_image i"
+    for call, is_one in (("clEnqueueUnmapMemObject", True), ("clFinish", False)):
+        assert is_same(pair[0], hang(3, call), pair[1], hang(3, call)) == is_one
 
 
 def test_a_few_blocks_that_set_the_scene_join_nothing_and_many_do_unless_the_turns_differ():

@@ -33,7 +33,7 @@ Measure = Callable[[Specimen], OwnCode]
 # Shares of all their own blocks that two programs have in common. Two bugs may return by the same path.
 _NEARLY_ALL, _FEW = 0.75, 0.4
 _FAR_MORE = 8  # times
-_TELLING = 8  # blocks; fewer may just set the scene, unless they lie in a call that is refused
+_TELLING = 8  # blocks; of wrong bytes, fewer may just be how they were looked at
 _AKIN = ({*DEATHS}, {"leak", "wrong-state"}, {"wrong-data"})  # kinds of failure
 
 
@@ -67,10 +67,10 @@ def may_turn_alike(known: Specimen, new: Specimen) -> bool:
     return not _suspects(known).isdisjoint(_suspects(new))
 
 
-def _suspects(specimen: Specimen) -> set[type[Op]]:
-    """The kinds of the operation that failed, and of the one that should have written the bytes."""
+def _suspects(specimen: Specimen) -> set[str]:
+    """The families of the operation that failed, and of the one that should have written the bytes."""
     at, writer = specimen.failure.operation, culprit(specimen.ops, specimen.failure)
-    return {type(op) for op in (writer, *specimen.ops[at : at + 1]) if op}
+    return {op.family for op in (writer, *specimen.ops[at : at + 1]) if op}
 
 
 def same_bug(known: Specimen, new: Specimen, measure: Measure = unmeasured) -> bool:
@@ -80,13 +80,14 @@ def same_bug(known: Specimen, new: Specimen, measure: Measure = unmeasured) -> b
     if may_turn_alike(known, new) and measure(new).way and measure(known).way:
         if measure(new).meets(measure(known)):
             return True
-        if alike is not Likeness.LIKELY:
+        is_telling = new.failure.kind != "leak"  # a leak's first turn may only set its scene
+        if alike is Likeness.NEARLY_SURE or (alike is Likeness.POSSIBLE and is_telling):
             return False
     if alike in (Likeness.NONE, Likeness.NEARLY_SURE):
         return alike is Likeness.NEARLY_SURE
     if not (mine := measure(new).blocks) or not (theirs := measure(known).blocks):
         return alike is Likeness.LIKELY
-    if alike is Likeness.POSSIBLE and new.failure.kind != "wrong-error" and len(mine) < _TELLING:
+    if alike is Likeness.POSSIBLE and new.failure.kind == "wrong-data" and len(mine) < _TELLING:
         return False
     fewer, more = sorted((mine, theirs), key=len)
     if len(fewer) * _FAR_MORE <= len(more) and len(fewer & more) >= _NEARLY_ALL * len(fewer):

@@ -33,6 +33,7 @@ from clfuzz.ops.repeat import Repeat
 _PATH = 12  # frames; an abort alone takes up half a dozen
 _SHORT_PATH = 3  # of the driver's own
 _NEVER_WAITING = ("clCreate", "clRetain", "clSetKernel", "clGet")
+_NEVER_BLOCKING = re.compile(r"clEnqueue(SVM)?(Unmap|Copy|Fill|MemFill|Migrate|Marker|Barrier)")
 _VARIABLE = re.compile(r"(?<![\w>])\w+(?=->)")  # an assertion that is copied about names another each time
 
 
@@ -295,12 +296,12 @@ def _stuck_alike(known: Specimen, new: Specimen) -> bool:
 
 def _by_stack(first: Failure, second: Failure) -> Likeness | None:
     """For hangs. Every wait for commands looks alike, but a call that has none to wait for is stuck in its own bug."""
-    if not any(each.function.startswith(_NEVER_WAITING) for each in (first, second)):
-        return None
+    is_plain = any(each.function.startswith(_NEVER_WAITING) for each in (first, second))
     if first.function != second.function:
-        return Likeness.NONE
+        return Likeness.NONE if is_plain else None
     paths = [driver_frames(each, named=False) for each in (first, second)]
-    return Likeness.SURE if paths[0] and paths[0] == paths[1] else None
+    is_one = (is_plain or _NEVER_BLOCKING.match(first.function)) and paths[0] and paths[0] == paths[1]
+    return Likeness.SURE if is_one else None
 
 
 def _stay_alike(known: Specimen, new: Specimen) -> bool:

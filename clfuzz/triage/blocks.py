@@ -12,6 +12,7 @@ from clfuzz.findings.grouping import OwnCode
 from clfuzz.findings.likeness import Specimen
 from clfuzz.minimize.neighbours import neighbours
 from clfuzz.minimize.operations import with_data
+from clfuzz.model.expectation import Expectation
 from clfuzz.ops.base import Command, Op
 from clfuzz.ops.buffers import Buffer
 from clfuzz.ops.images import Image
@@ -30,13 +31,13 @@ from clfuzz.triage.trial import LARGE_FOOTPRINT
 
 _LONGEST, _MOST_ROUNDS = 32, 1000
 _PASSES, _RERUNS = 2, 6  # a breakpoint changes the timing, so the later runs differ from the first
+_SHORTEST_IN_A_READ = 3  # blocks; less is a step aside, which it takes after many a writer
 _PAUSE = 5000  # microseconds
 _SLOW_WRITE = (Buffer("b", MIB), Write("b", data=1, blocking=False))
-# Whether a read must wait is chance. Neighbours get contents, which SVM cannot, so few show a new object that passes.
+# Whether a read must wait is chance. SVM cannot be made with contents, so few neighbours show a read of it that passes.
 _CONTROLS = (
     [*_SLOW_WRITE, Read("b")],
     [*_SLOW_WRITE, Finish(), Read("b")],
-    [Buffer("b", 1), Write("b", data=1), Read("b")],
     [Svm("v", 1), SvmWrite("v", data=1), SvmRead("v")],
 )
 
@@ -50,15 +51,22 @@ def _without_data(op: Op) -> Op:
     return op.but(data=None) if isinstance(op, Buffer | Image) else op
 
 
-def _begins_alike(ops: Sequence[Op], beginning: Sequence[Op]) -> bool:
-    """Such a program may have the same wrong bytes, and just not look at them."""
-    return list(map(_without_data, ops[: len(beginning)])) == list(map(_without_data, beginning))
+def _clears_the_writer(passing: Case, beginning: Sequence[Op]) -> bool:
+    """Not if it may have the same wrong bytes, and just not look at them. The writer ends the `beginning`."""
+    if list(map(_without_data, passing.ops[: len(beginning)])) == list(map(_without_data, beginning)):
+        return False
+    alike = {at for at, op in enumerate(passing.ops) if type(op) is type(beginning[-1])}
+    seen = (at for look in _looks(passing) if look.source for at, _ in look.source.writers)
+    return not alike or not alike.isdisjoint(seen)
+
+
+def _looks(case: Case) -> list[Expectation]:
+    return [each for each in case.script.expectations if each.subject == "data"]
 
 
 def _could_show(case: Case, whole: Traced) -> bool:
     """Not if its last look says nothing of the byte that was wrong."""
-    failure = whole.outcome.failure
-    looks = [each for each in case.script.expectations if each.subject == "data"]
+    failure, looks = whole.outcome.failure, _looks(case)
     if not (failure and failure.difference and failure.difference.subject == "data" and looks):
         return True
     known = looks[-1].known
@@ -153,9 +161,17 @@ class BlockFinder:
         with self._tracing.worker_for(body):
             if repeat and (loop := salvage(repeated(body, min(repeat.count, _MOST_ROUNDS)), self._limits)):
                 self._tracing.run(loop, ())  # for a bug that needs many calls to have been made
-            whole = self._tracing.run(case)
+            whole = self._like_its_neighbours(self._tracing.run(case))
             is_measurable = whole.outcome.failure or specimen.failure.kind == "leak"
             return self._own_code_of(whole) if is_measurable else OwnCode()
+
+    def _like_its_neighbours(self, whole: Traced) -> Traced:
+        """They get contents, so it does too if it can. Otherwise having none would pass for its own way."""
+        filled = self._case(with_data(whole.case.ops)) if _writer_in(whole) is not None else None
+        if filled is None or filled.ops == whole.case.ops:
+            return whole
+        traced = self._tracing.run(filled)
+        return traced if _writer_in(traced) == _writer_in(whole) else whole
 
     def _own_code_of(self, whole: Traced) -> OwnCode:
         failure, writer = whole.outcome.failure, _writer_in(whole)
@@ -174,7 +190,9 @@ class BlockFinder:
                 writers.blocks.intersection_update(rerun.hits)
         # A race may pass, above all after a pause, and its turn says only who was first.
         is_dependable = not failure or all(rerun.outcome.failure for rerun in reruns)
-        way = own.way(reruns, _suspects(whole)) or writers.way(reruns, [writer])
+        way = own.way(reruns, _suspects(whole))
+        if writer is not None and len(way) < _SHORTEST_IN_A_READ:
+            way = writers.way(reruns, [writer])
         return OwnCode(frozenset(own.blocks), way if is_dependable else ())
 
     def _strike_off_neighbours(self, whole: Traced, own: _Candidates, writers: _Candidates) -> None:
@@ -188,7 +206,7 @@ class BlockFinder:
             for passing in self._passing(whole, tried, own, writers):
                 programs.append(passing.case.ops)
                 own.strike_off(passing)
-                if writer is not None and not _begins_alike(passing.case.ops, ops[: writer + 1]):
+                if writer is not None and _clears_the_writer(passing.case, ops[: writer + 1]):
                     writers.strike_off(passing)
 
     def _passing(
