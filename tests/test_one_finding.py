@@ -310,3 +310,17 @@ def test_wrong_bytes_are_read_directly_also_while_their_writer_is_held_back():
 def test_contents_that_objects_are_given_differ_from_all_that_is_written():
     filled = with_data(ops_of("a = buffer size=1; b = buffer size=1; write a data=1; write b data=2"))
     assert len({op.data for op in filled}) == 4
+
+
+def test_a_refused_link_has_one_form_whichever_option_and_way_it_was_seen_with():
+    def is_refused(case, loose):
+        return any(op.keyword == "program" and "math" in op.link_options for op in case.ops)
+
+    starts = (
+        'via=library link_options="-cl-fast-relaxed-math"',
+        'via=link link_options="-cl-finite-math-only"',
+    )
+    (least,) = {
+        tuple(minimize(ops_of(f"p = program add {each}"), NEWEST, is_refused, 60).ops) for each in starts
+    }
+    assert (least[0].via, least[0].link_options) == ("link", "-cl-unsafe-math-optimizations")

@@ -11,10 +11,12 @@ from test_properties import NEWEST
 from clfuzz.findings.catalogue import known_as
 from clfuzz.findings.failure import Failure
 from clfuzz.findings.grouping import specimen_of
+from clfuzz.findings.likeness import Specimen
 from clfuzz.findings.record import KnownAs
 from clfuzz.findings.store import read_finding
 from clfuzz.findings.titles import title
 from clfuzz.program import text
+from clfuzz.program.repeat import body_of
 from clfuzz.program.simulate import simulate
 
 ROOT = Path(__file__).parent.parent
@@ -93,6 +95,27 @@ def test_a_bug_is_not_known_on_another_vendor_s_driver_nor_on_a_version_that_pas
     assert known_as(specimen_of(finding, ops), finding.home, "pocl-7.1") is None
     stripped = structs.replace(finding, failure=structs.replace(finding.failure, frames=()))
     assert known_as(specimen_of(stripped, ops), finding.home, "pocl-3.1").id == finding.id
+
+
+@pytest.mark.parametrize("name", ["a17c69", "bed93e"])
+def test_a_race_or_a_setting_s_bug_is_known_also_where_a_few_plain_runs_passed(name):
+    finding, ops = confirmed(name)
+    assert finding.elsewhere["pocl-3.1"] == "passes"
+    assert known_as(specimen_of(finding, ops), finding.home, "pocl-3.1").id == finding.id
+
+
+def test_a_call_that_does_not_wait_is_known_whatever_showed_it():
+    finding, _ = confirmed("b34aa7")
+    program = "clfuzz 1\nb = buffer size=2\nwrite b blocking=no\ncomplete_write b size=1 data=2\nread b"
+    seen = Specimen(text.parse(program).ops, Failure(kind="wrong-data", operation=3), finding.promise)
+    assert known_as(seen, finding.home, "intel").id == finding.id
+
+
+def test_an_overrun_is_known_in_whichever_way_its_kernels_use_their_pipe():
+    finding, ops = confirmed("aeb861")
+    program = text.show(body_of(ops)[0]).replace("put_reserved", "put").replace("get_", "get_group_")
+    seen = Specimen(text.parse(program).ops, structs.replace(finding.failure, operation=9))
+    assert known_as(seen, finding.home, "intel").id == finding.id
 
 
 def test_the_call_that_ignores_its_wait_list_is_the_subject():

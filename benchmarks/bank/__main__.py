@@ -38,6 +38,7 @@ def _plant(args: argparse.Namespace, folder: Path) -> None:
 
 def _group(args: argparse.Namespace, folder: Path) -> None:
     bank, out = faults.draw(args.seed, args.faults), folder / "campaign"
+    bank = grouping.searchable(wrapper.build(bank, folder / "whole"), bank, args.over, folder)
     built = wrapper.build(bank, folder / "wrapper")
     grouping.run(built, out, args.over, args.time, *_campaign(args))
     print(*grouping.summary(list(grouping.attribute(built, bank, out, args.over))), sep="\n")

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from benchmarks import campaigns
 from benchmarks.bank.faults import Fault
-from benchmarks.bank.wrapper import Wrapper
+from benchmarks.bank.wrapper import Hits, Wrapper
 from clfuzz.findings.failure import Failure
 from clfuzz.findings.store import Store
 from clfuzz.program import text
 from clfuzz.program.simulate import simulate
 from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import Options
-from clfuzz.targets import discovery
+from clfuzz.targets import discovery, probes
 
 _NO_FAULTS_IN = "compiler,structs,command_buffers,usm,pipes,programs,large,threads,devices"  # families
 
@@ -31,6 +31,19 @@ class Attributed:
         return any(own.isdisjoint(face) and (own or face) for face in self.faults[1:])
 
 
+def _without_effects(wrapper: Wrapper, over: str, hits: Hits) -> Runner:
+    variables = list(wrapper.variables(over, hits, effects=False).items())
+    return Runner(discovery.resolve(str(wrapper.library), None, variables), Options())
+
+
+def searchable(wrapper: Wrapper, bank: Sequence[Fault], over: str, folder: Path) -> list[Fault]:
+    """No campaign starts on a driver that fails the self-test, so the faults that this sets off are left out."""
+    hits = wrapper.new_hits(folder / "self-test-hits")
+    with _without_effects(wrapper, over, hits) as runner:
+        probes.trouble(runner, runner.limits())
+    return [fault for fault in bank if fault.number not in hits.times()]
+
+
 def run(wrapper: Wrapper, out: Path, over: str, seconds: float, *args: object) -> None:
     out.mkdir(parents=True)
     target = wrapper.target(over, wrapper.new_hits(out / "hits"), effects=True)
@@ -40,8 +53,7 @@ def run(wrapper: Wrapper, out: Path, over: str, seconds: float, *args: object) -
 def attribute(wrapper: Wrapper, bank: Sequence[Fault], out: Path, over: str) -> Iterator[Attributed]:
     """A program is about the faults of its kind that it sets off, if it passes while they have no effect."""
     store, hits = Store(out), wrapper.new_hits(out / "replay-hits")
-    variables = list(wrapper.variables(over, hits, effects=False).items())
-    with Runner(discovery.resolve(str(wrapper.library), None, variables), Options()) as runner:
+    with _without_effects(wrapper, over, hits) as runner:
         limits = runner.limits()
 
         def faults_of(program: str, failure: Failure) -> frozenset[int]:
@@ -51,7 +63,8 @@ def attribute(wrapper: Wrapper, bank: Sequence[Fault], out: Path, over: str) -> 
                 return frozenset()
             set_off = [f for f in bank if f.number in hits.times() and failure.kind in f.effect.kinds]
             in_backtrace = [f for f in set_off if f.symbol in (frame.function for frame in failure.frames)]
-            return frozenset(fault.number for fault in in_backtrace or set_off)
+            refusing = [f for f in set_off if failure.code and f.function.name == failure.function]
+            return frozenset(fault.number for fault in in_backtrace or refusing or set_off)
 
         for finding in store.findings():
             shown = [(str(store.program(finding)), finding.failure)]

@@ -6,7 +6,7 @@ from functools import cache
 from clfuzz import files
 from clfuzz.findings.failure import Failure
 from clfuzz.findings.grouping import may_share_code, patterns_of, specimen_of
-from clfuzz.findings.likeness import Likeness, Specimen, likeness
+from clfuzz.findings.likeness import Likeness, Specimen, likeness, same_overrun
 from clfuzz.findings.record import Finding, KnownAs, Seen
 from clfuzz.findings.signature import headline
 from clfuzz.findings.store import read_finding
@@ -21,12 +21,18 @@ def _confirmed() -> list[tuple[Finding, Specimen]]:
     return [(finding, specimen_of(finding, ops)) for finding, ops in found]
 
 
+def _passes_on(driver: str, finding: Finding, specimen: Specimen) -> bool:
+    """It was tried there a few times and without its variables, which clears no race and no bug of a setting."""
+    is_chance = specimen.is_race or any(op.family == "threads" for op in specimen.ops)
+    return (finding.elsewhere or {}).get(driver) == "passes" and not (is_chance or finding.home.settings)
+
+
 def possible_on(seen: Seen, driver: str) -> list[tuple[Finding, Specimen]]:
     """Those of its vendor, unless they are known to pass there."""
     return [
         (finding, specimen)
         for finding, specimen in _confirmed()
-        if may_share_code(finding, seen) and (finding.elsewhere or {}).get(driver) != "passes"
+        if may_share_code(finding, seen) and not _passes_on(driver, finding, specimen)
     ]
 
 
@@ -52,10 +58,11 @@ def known_as(new: Specimen, seen: Seen, driver: str) -> KnownAs | None:
     found = []
     for finding, known in possible_on(seen, driver):
         is_alike = likeness(known, new) >= Likeness.LIKELY and known.needs.setting <= new.needs.setting
+        is_alike |= bool(new.promise) and new.promise == known.promise
         is_alike |= fails_so_elsewhere(finding, new.ops, new.failure) and any(
             pattern.matches(new.ops) for pattern in patterns_of(finding)
         )
-        if is_alike or _is_another_builds(known, new):
+        if is_alike or same_overrun(known, new) or _is_another_builds(known, new):
             found.append((len(known.needs.words ^ new.needs.words), finding))
     best = min(found, key=lambda each: each[0])[1] if found else None
     return (best.known_as or KnownAs(best.id, best.home.link)) if best else None

@@ -141,6 +141,16 @@ def _same_miscompilation(known: Specimen, new: Specimen) -> bool:
     return first.kind == second.kind or (runs_wild and len(features - {RANDOM_KERNEL}) >= RARE)
 
 
+def same_overrun(known: Specimen, new: Specimen) -> bool:
+    """Kernels of the same sorts damage the heap by working together, each in whichever of its ways."""
+    first, second = (
+        {op.function.partition("_")[0] for op in each.ops if isinstance(op, Kernel)} for each in (known, new)
+    )
+    is_damage = site(known.failure) == site(new.failure) == "heap corruption"
+    is_team = len(first) > 1 and first == second
+    return is_damage and is_team and _keywords(known) - {Repeat.keyword} == _keywords(new) - {Repeat.keyword}
+
+
 def _same_crash(known: Specimen, new: Specimen) -> bool:
     theirs, failure, same_site = known.failure, new.failure, _same_site(known, new)
     if failure.message and not theirs.frames:  # it was stored when aborts had no backtrace
@@ -148,7 +158,9 @@ def _same_crash(known: Specimen, new: Specimen) -> bool:
     if site(failure) == "heap corruption" or failure.function == "clBuildProgram":
         # These places say little about the cause, unless a compiler got there by the very same calls.
         in_build = failure.function == "clBuildProgram"
-        return (in_build and _same_long_path(failure, theirs)) or _same_needs(known, new)
+        if in_build and _same_long_path(failure, theirs):
+            return True
+        return _same_needs(known, new) or same_overrun(known, new)
     in_thread = failure.own_thread or theirs.own_thread
     in_same_call = failure.function == theirs.function and not in_thread
     if same_site and (failure.message or in_same_call):

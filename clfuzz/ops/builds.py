@@ -184,6 +184,11 @@ class Program(Op, frozen=True):
     def simpler(self) -> Iterator[Op]:
         if self.function != PLAIN[0].name:
             yield self.but(function=PLAIN[0].name)
+        if self.via == "library":
+            yield self.but(via="link")
+        if self.link_options in _LINK_OPTIONS:
+            earlier = _LINK_OPTIONS[: _LINK_OPTIONS.index(self.link_options)]
+            yield from (self.but(link_options=each) for each in earlier)
 
     def traits(self) -> set[str]:
         return super().traits() - ({self.function} - {ADD_STORED.name})

@@ -205,7 +205,8 @@ class Reduction:
                 self._on_measuring()
                 runs, hits = yield from measure(trial, result.ops, _RUNS_MEANWHILE)
                 if hits and _holds_up(trial, result.ops):
-                    self._save_early(Reduced(structs.replace(result), runs, hits))
+                    early = overtaker(trial, result.ops)
+                    self._save_early(Reduced(structs.replace(result), runs, hits, overtaker=early))
             yield None
             began = time.monotonic()
         return result
