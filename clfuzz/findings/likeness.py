@@ -268,7 +268,7 @@ def _by_core(known: Specimen, new: Specimen) -> Likeness:
 def _dies_of_less(smaller: Specimen, larger: Specimen) -> bool:
     """A program has nearly nothing but what another dies of, and fails once that damage is done."""
     less, more = smaller.needs.words, larger.needs.words
-    is_close = len(less) >= VERY_RARE and len(more - less) <= RARE
+    is_close = len(less) >= VERY_RARE and len(more - less) <= RARE and smaller.needs.setting <= more
     done = larger.ops if larger.failure.own_thread else larger.ops[: larger.failure.operation]
     return smaller.failure.kind in DEATHS and is_close and structs.replace(larger, ops=done).contains(smaller)
 

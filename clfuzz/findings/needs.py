@@ -57,6 +57,14 @@ def _words(op: Op, *, named: bool) -> set[str]:
     return {*telling(identity([op]).traits), *[op.keyword] * named} - _PLACEMENT
 
 
+def _teamwork(ops: Sequence[Op]) -> set[str]:
+    """Any one kernel may do, but two must work together, and in their order."""
+    kernels = {op.name: op.function.rstrip("_0123456789") for op in ops if isinstance(op, Kernel)}
+    launched = [kernels[op.kernel] for op in ops if isinstance(op, Launch) and op.kernel in kernels]
+    team = set(kernels.values())
+    return team | {f"{each.partition('_')[0]} first" for each in launched[:1]} if len(team) > 1 else set()
+
+
 def needs_of(ops: Sequence[Op]) -> Needs:
     return _needs_of(tuple(ops))
 
@@ -82,8 +90,7 @@ def _needs_of(ops: tuple[Op, ...]) -> Needs:
             is_aside = op.routine or (op.plumbing and at < last_act)
             commands |= _words(op, named=is_ordered or not is_aside)
             has_twice |= len(set(op.used())) < len(op.used())
-    kernels = {op.function.rstrip("_0123456789") for op in ops if isinstance(op, Kernel)}
-    setting |= kernels if len(kernels) > 1 else set()  # any one kernel may do, but two must work together
+    setting |= _teamwork(ops)
     made = {name for op in setters for name in op.defined()}
     independent = {op.keyword for op in setters if op.defined() and made.isdisjoint(op.used())}
     kinds = frozenset(op.keyword for op in ops if op in setters or (op.makes and not op.routine))
