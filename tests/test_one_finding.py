@@ -28,7 +28,9 @@ from clfuzz.triage.precedents import Precedents
 from clfuzz.triage.reduce import Reduced
 from clfuzz.triage.sighting import sight
 from clfuzz.triage.tracing import TracedRunner
+from clfuzz.triage.trial import LOOP_SECONDS, Trial
 from clfuzz.triage.work import see_through
+from clfuzz.worker.protocol import SharedMemory
 
 ON_SUB_BUFFER = (
     "a = buffer size=64; s = sub_buffer a origin=0 size=64; i = image size=4 type=IMAGE1D_BUFFER buffer=s"
@@ -150,6 +152,16 @@ def test_a_confirmed_bug_hides_no_other_in_the_same_program(triage):
 def test_a_loop_ends_with_the_first_callback_that_it_has_waited_for_in_vain(triage):
     _, outcome = seen(triage, f"repeat 200; {BUFFER_IMAGE}; on_destroy i; end")
     assert outcome.failure.round == 0 and not outcome.reached_end
+
+
+def test_a_loop_that_passes_is_cut_short_once_its_failure_is_known_to_come_sooner(triage):
+    failing, outcome = seen(triage, OVERLAP)
+    trial = Trial(triage.runner, triage.probed.limits, failing.ops, outcome.failure)
+    assert trial.loop_seconds is None and trial.once(failing) and trial.loop_seconds >= LOOP_SECONDS
+    trial.loop_seconds = 0.01
+    endless = trial.case(ops_of("a = buffer size=1; repeat 1000000; write a; end; read a"))
+    assert trial.run_alone(endless).passed
+    assert triage.runner.workers.shared.progress[SharedMemory.ROUND] < 999_000
 
 
 def test_what_a_driver_does_after_a_program_has_ended_is_nobody_s_turn(triage):

@@ -233,9 +233,11 @@ class Runner:
         grace: float | None = None,
         *,
         may_compile: bool = True,
+        loop_seconds: float | None = None,
     ) -> None:
-        """Have the worker start on these. A callback may be `grace` seconds late. Raises TargetError.
+        """Have the worker start on these. Raises TargetError.
 
+        A callback may be `grace` seconds late, and a program's repeats are cut short after `loop_seconds`.
         Settings hold for a whole worker, so cases after a change of them are left for another time.
         """
         first = cases[0].script
@@ -252,7 +254,7 @@ class Runner:
             while self._unsent:
                 self._send(self._unsent.pop(0))
             grace = grace or min(self._timeout / 10, 3)
-            self._send(protocol.Run([case.script.steps for case in cases], grace))
+            self._send(protocol.Run([case.script.steps for case in cases], grace, loop_seconds))
 
     def collect(self, *, keep_worker: bool = False, keep_if_refused: bool = False) -> list[Outcome]:
         """The outcomes of what was submitted, up to the first that did not pass. The rest does not count.

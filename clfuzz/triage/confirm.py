@@ -19,7 +19,7 @@ from clfuzz.program.repeat import body_of, repeated
 from clfuzz.program.simulate import MIN_LEAK_ROUNDS, Case, salvage
 from clfuzz.program.slicing import names_in, related_to
 from clfuzz.triage.history import Bisection, in_one_block
-from clfuzz.triage.trial import LARGE_FOOTPRINT, Trial
+from clfuzz.triage.trial import LARGE_FOOTPRINT, LOOP_SECONDS, Trial
 from clfuzz.triage.work import Work, within
 
 _SMALL, _MODEST = 1 << 14, 1 << 22  # bytes
@@ -61,6 +61,7 @@ def failing_rounds(trial: Trial, body: Sequence[Op], count: int, runs: int, miss
 
 
 def in_a_loop(trial: Trial, body: Sequence[Op], seconds: float) -> Found:
+    trial.loop_seconds = trial.loop_seconds or LOOP_SECONDS
     most = rounds_in(trial, body, seconds)
     rounds = yield from failing_rounds(trial, body, most, 1, misses=1 if seconds < LONG_LOOP else 2)
     if not rounds:

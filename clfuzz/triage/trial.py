@@ -1,5 +1,6 @@
 """Asking a driver, again and again, whether a program shows one particular failure."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 
@@ -15,6 +16,7 @@ from clfuzz.triage.loan import Loan
 # Seconds. While minimizing, a guess is enough: the result is confirmed with the full timeout.
 _HANG_GUESS, _CALLBACK_GUESS, _SHORT_TIMEOUT = 0.25, 0.04, 2.0
 _AT_ONCE = 64
+LOOP_SECONDS, _LOOP_MARGIN = 4.0, 3  # at the least; and times what the failure has ever taken to come
 LARGE_FOOTPRINT = 1 << 26  # bytes
 _MOST_DISTURBANCES = 5  # in a row; then it may be the program that draws the OOM killer
 
@@ -48,6 +50,9 @@ class Trial:
         self.endings = [failure]  # one for each place
         self._batch: tuple[list[str], str] | None = None
         self.loan: Loan | None = None
+        # A loop that passes could run for minutes, and hold up all other triage.
+        self.loop_seconds: float | None = None
+        self._took = 0.0  # the latest run
 
     @contextmanager
     def building_together(self, sources: list[str], options: str) -> Iterator[None]:
@@ -87,6 +92,7 @@ class Trial:
                 self._on_other(case, outcome)
             return False
         self.failure, self.stderr, self._writer = failure, outcome.stderr, writer
+        self.loop_seconds = max(self.loop_seconds or LOOP_SECONDS, _LOOP_MARGIN * self._took)
         return True
 
     def _run(self, cases: Sequence[Case], *, patient: bool = False) -> list[Outcome]:
@@ -103,17 +109,16 @@ class Trial:
         guess = _HANG_GUESS if self.failure.kind == "hang" else _SHORT_TIMEOUT
         self.runner.on_tick()
         builds = [op.builds_quickly() for case in cases for op in case.ops if op.builds]
-        loan = self.loan if any(builds) else None
+        loan, began = self.loan if any(builds) else None, time.monotonic()
         with (
             self.runner.building_together(*self._batch) if self._batch else nullcontext(),
             loan.in_use() if loan else nullcontext(),
         ):
-            if patient:
-                self.runner.submit(cases)
-            else:
-                self.runner.submit(cases, min(guess, self.runner.options.timeout), _CALLBACK_GUESS)
+            haste = () if patient else (min(guess, self.runner.options.timeout), _CALLBACK_GUESS)
+            self.runner.submit(cases, *haste, loop_seconds=self.loop_seconds)
         # Starting a worker and building its kernels again is most of what minimizing costs.
         outcomes = self.runner.collect(keep_worker=len(cases) == 1 and not self.fresh)
+        self._took = time.monotonic() - began
         if loan and all(builds):
             loan.note(outcomes)
         return outcomes

@@ -91,7 +91,7 @@ class Executor:
         self._first = self._used = 0  # of the window: where the records start, and where they end
         self._round = self._depth = 0
         self._weighing_credit = 0.1  # seconds
-        self._grace = 0.0
+        self._grace = self._loops_end = 0.0
         self._handlers: dict[type, Callable[[Any], int | None]] = {
             Build: self._build, Allocate: self._allocate, Free: self._free,
             Store: self._store, Check: self._check, CheckPointer: self._check_pointer, Load: self._load,
@@ -105,6 +105,7 @@ class Executor:
         weighs = len(request.programs) == 1 or self._weighing_credit > 0
         for number, steps in enumerate(request.programs):
             self._progress[SharedMemory.PROGRAM] = number
+            self._loops_end = time.monotonic() + request.loop_seconds if request.loop_seconds else 0
             done = self._run_program(steps)
             began = time.monotonic()
             done.heap = _heap_in_use() if weighs else 0
@@ -243,6 +244,8 @@ class Executor:
             if step.check is not None and (number + 1) % quarter == 0:
                 self._hand_over()  # or our own records would count as growth
                 samples.append(_memory_in_use())
+            if step.check is None and self._loops_end and time.monotonic() > self._loops_end:
+                break  # its rounds are all alike, so what follows expects the same
         self._depth -= 1
         if step.check is not None:
             # The first quarter warms caches up. A pool that fills later stops growing; a leak never does.

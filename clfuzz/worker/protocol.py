@@ -57,6 +57,7 @@ class Run(_Message):
 
     programs: list[list[Step]]
     grace: float  # seconds to wait for a callback
+    loop_seconds: float | None = None  # after which a loop that weighs nothing goes no further round
 
 
 class More(_Message):
