@@ -11,6 +11,8 @@ from test_properties import NEWEST
 from clfuzz.campaign.settings import Folder
 from clfuzz.commands.merge import merge_folders
 from clfuzz.findings import faces
+from clfuzz.findings.failure import Failure, Outcome
+from clfuzz.findings.grouping import same_bug
 from clfuzz.findings.likeness import Specimen
 from clfuzz.findings.pattern import Pattern, essence, for_any_event
 from clfuzz.findings.store import Store
@@ -113,6 +115,21 @@ def test_a_finding_that_was_saved_early_joins_the_one_that_explains_it(triage):
         patch.setattr(triage.runner, "on_run", runs.append)
         assert see_through(triage.minimize_again(early, case.ops, 60, may_join=True)).id == kept.id
     assert [finding.id for finding in triage.store.findings()] == [kept.id] and len(runs) == 2
+
+
+def test_a_finding_that_is_not_minimized_takes_in_no_failure_of_another_kind(triage):
+    template = finding_for(triage, OVERLAP)
+    ops = ops_of("v = svm size=2; b = svm_buffer v; s = sub_buffer b origin=0 size=1; migrate b; migrate s")
+    refused = structs.replace(template.failure, operation=4)
+    hang = Failure(kind="hang", operation=3, function="clEnqueueMigrateMemObjects")
+    assert same_bug(Specimen(ops, refused), Specimen(ops[:-1], hang))
+    early = structs.replace(template, id="early", minimized=False, failure=refused, known_as=None)
+    triage.store.create(early, {"program.clp": text.show(ops)})
+    case = simulate(ops[:-1], triage.probed.limits)
+    reduced = Reduced(Minimized(list(case.ops), finished=True), 5, 5)
+    assert (
+        filing.file(triage.store, triage.probed, sight(case, Outcome(hang)), reduced, hang, {}).news == "new"
+    )
 
 
 def test_a_finding_that_a_later_sighting_makes_smaller_is_compared_with_the_others_again(triage):

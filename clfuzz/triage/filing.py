@@ -143,6 +143,13 @@ def _is_better(reduced: Reduced, finding: Finding) -> bool:
     return mine < rank(finding.runs, finding.reproduced, finding.minimized, finding.operations)
 
 
+def _share_a_tested_cause(known: Finding, new: Specimen) -> bool:
+    return any(
+        ours and ours == theirs
+        for ours, theirs in ((new.promise, known.promise), (new.overtaker, known.overtaker))
+    )
+
+
 def _twin(
     store: Store,
     probed: ProbedTarget,
@@ -161,9 +168,12 @@ def _twin(
         if known.reproduced and known.id != but and may_share_code(known, here):
             if confirmed and known.known_as and known.known_as.id == confirmed.id:
                 return known
+            are_minimal = minimized and known.minimized
+            if not (are_minimal or known.kind == new.failure.kind or _share_a_tested_cause(known, new)):
+                continue  # what such a program seems to need, it may only happen to have
             with suppress(text.ProgramError):
                 # Elsewhere its program may pass, and then which blocks it runs here says nothing.
-                here_too = measure if minimized and known.minimized else by_way_alone(measure)
+                here_too = measure if are_minimal else by_way_alone(measure)
                 here_too = here_too if label in known.drivers else unmeasured
                 if same_bug(specimen_of(known, store.program(known).ops, label), new, here_too):
                     return known
