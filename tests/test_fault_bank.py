@@ -18,7 +18,7 @@ from benchmarks.bank import faults, wrapper
 from benchmarks.bank.conditions import Condition
 from benchmarks.bank.functions import FUNCTIONS
 from clfuzz.findings.failure import Failure
-from clfuzz.findings.likeness import Specimen
+from clfuzz.findings.specimen import Specimen
 from clfuzz.findings.store import Store
 from clfuzz.generate import frames
 from clfuzz.program.simulate import simulate

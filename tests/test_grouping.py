@@ -6,10 +6,10 @@ from test_properties import NEWEST
 from clfuzz.api import constants as cl
 from clfuzz.findings.failure import Difference, Failure, Frame
 from clfuzz.findings.grouping import OwnCode, same_bug
-from clfuzz.findings.likeness import Specimen
 from clfuzz.findings.pattern import Pattern, essence
 from clfuzz.findings.promises import plainest_call
 from clfuzz.findings.signature import make_id, signature
+from clfuzz.findings.specimen import Specimen
 from clfuzz.minimize import minimize
 from clfuzz.program import text
 from clfuzz.reports.explain import expected_and_actual

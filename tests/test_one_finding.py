@@ -13,8 +13,8 @@ from clfuzz.commands.merge import merge_folders
 from clfuzz.findings import faces
 from clfuzz.findings.failure import Failure, Outcome
 from clfuzz.findings.grouping import same_bug
-from clfuzz.findings.likeness import Specimen
 from clfuzz.findings.pattern import Pattern, essence, for_any_event
+from clfuzz.findings.specimen import Specimen
 from clfuzz.findings.store import Store
 from clfuzz.minimize import Minimized, minimize
 from clfuzz.minimize.operations import with_data

@@ -8,8 +8,8 @@ from msgspec import structs
 
 from benchmarks import audit
 from clfuzz.api.limits import Limits
+from clfuzz.findings.deaths import same_compiler_crash
 from clfuzz.findings.failure import Failure, Frame
-from clfuzz.findings.likeness import same_compiler_crash
 from clfuzz.findings.pattern import Pattern, pattern_text
 from clfuzz.kernels.ir.parser import parse
 from clfuzz.kernels.ir.printer import show

@@ -14,7 +14,7 @@ import pytest
 
 from clfuzz.findings.failure import Failure
 from clfuzz.findings.grouping import OwnCode, same_bug, unmeasured
-from clfuzz.findings.likeness import Specimen
+from clfuzz.findings.specimen import Specimen
 from clfuzz.program import text
 
 FILES = sorted((Path(__file__).parent / "sightings").glob("*.jsonl"))

@@ -11,8 +11,8 @@ from test_properties import NEWEST
 from clfuzz.findings.catalogue import known_as
 from clfuzz.findings.failure import Failure
 from clfuzz.findings.grouping import specimen_of
-from clfuzz.findings.likeness import Specimen
 from clfuzz.findings.record import KnownAs
+from clfuzz.findings.specimen import Specimen
 from clfuzz.findings.store import read_finding
 from clfuzz.findings.titles import title
 from clfuzz.program import text

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from functools import cache
 
 from clfuzz import files
+from clfuzz.findings.deaths import same_overrun
 from clfuzz.findings.failure import Failure
 from clfuzz.findings.grouping import may_share_code, patterns_of, specimen_of
-from clfuzz.findings.likeness import Likeness, Specimen, likeness, same_overrun
+from clfuzz.findings.likeness import likeness
 from clfuzz.findings.record import Finding, KnownAs, Seen
 from clfuzz.findings.signature import headline
+from clfuzz.findings.specimen import Likeness, Specimen
 from clfuzz.findings.store import read_finding
 from clfuzz.ops.base import Op
 from clfuzz.program import text

@@ -6,10 +6,11 @@ from msgspec import Struct
 
 from clfuzz.findings.failure import DEATHS, Failure
 from clfuzz.findings.gist import gist_of
-from clfuzz.findings.likeness import Likeness, Specimen, likeness
+from clfuzz.findings.likeness import likeness
 from clfuzz.findings.pattern import Pattern, read_patterns
 from clfuzz.findings.record import Finding, Seen
 from clfuzz.findings.signature import PLUMBING, coarse, culprit, identity, kind_of_trait, site
+from clfuzz.findings.specimen import Likeness, Specimen
 from clfuzz.kernels.ir.needs import RANDOM_KERNEL
 from clfuzz.ops.base import Op
 from clfuzz.ops.programs import Kernel

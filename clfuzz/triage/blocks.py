@@ -9,7 +9,7 @@ from msgspec import structs
 from clfuzz.api.limits import MIB, Limits
 from clfuzz.api.steps import Pause
 from clfuzz.findings.grouping import OwnCode
-from clfuzz.findings.likeness import Specimen
+from clfuzz.findings.specimen import Specimen
 from clfuzz.minimize.neighbours import neighbours
 from clfuzz.minimize.operations import with_data
 from clfuzz.model.expectation import Expectation

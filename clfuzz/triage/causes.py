@@ -10,14 +10,15 @@ from contextlib import suppress
 from clfuzz.api.limits import Limits
 from clfuzz.choices import SeededChoices
 from clfuzz.findings import promises
+from clfuzz.findings.deaths import same_compiler_crash
 from clfuzz.findings.failure import DEATHS, Failure, Outcome
 from clfuzz.findings.gist import gist_of
 from clfuzz.findings.grouping import specimen_of
-from clfuzz.findings.likeness import Specimen, same_compiler_crash
 from clfuzz.findings.needs import needs_of
 from clfuzz.findings.pattern import Pattern, read_patterns
 from clfuzz.findings.record import Face, Finding
 from clfuzz.findings.signature import PLUMBING, identity, is_erratic, site
+from clfuzz.findings.specimen import Specimen
 from clfuzz.findings.store import Store, StoreError
 from clfuzz.generate import frames
 from clfuzz.generate.builder import Builder, Policy

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from msgspec import structs
 
 from clfuzz.findings.failure import Outcome
-from clfuzz.findings.likeness import Specimen
 from clfuzz.findings.record import Finding, Sighting
+from clfuzz.findings.specimen import Specimen
 from clfuzz.findings.store import Store
 from clfuzz.ops.base import Op
 from clfuzz.program.simulate import Case

@@ -14,11 +14,11 @@ from clfuzz.findings import faces
 from clfuzz.findings.catalogue import known_as
 from clfuzz.findings.failure import Failure
 from clfuzz.findings.grouping import Measure, by_way_alone, may_share_code, same_bug, specimen_of, unmeasured
-from clfuzz.findings.likeness import Specimen
 from clfuzz.findings.pattern import for_any_event, pattern_text, read_patterns
 from clfuzz.findings.promises import plainest_call
 from clfuzz.findings.record import Face, Finding, Seen, Sighting, now
 from clfuzz.findings.signature import identity, make_id, signature, site
+from clfuzz.findings.specimen import Specimen
 from clfuzz.findings.store import Store
 from clfuzz.findings.titles import title
 from clfuzz.ops.programs import Kernel

@@ -6,8 +6,8 @@ from itertools import count
 
 import msgspec
 
-from clfuzz.findings.likeness import Specimen
 from clfuzz.findings.signature import culprit
+from clfuzz.findings.specimen import Specimen
 from clfuzz.generate import frames
 from clfuzz.ops import OPERATIONS
 from clfuzz.ops.base import Op

@@ -6,8 +6,8 @@ from msgspec import structs
 
 from clfuzz.api.limits import MIB
 from clfuzz.findings.grouping import may_become
-from clfuzz.findings.likeness import Specimen
 from clfuzz.findings.record import Finding, Sighting
+from clfuzz.findings.specimen import Specimen
 from clfuzz.findings.store import Store
 from clfuzz.generate import frames
 from clfuzz.minimize import Minimized

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from clfuzz.findings.likeness import Specimen
 from clfuzz.findings.record import Finding, Native
 from clfuzz.findings.signature import headline
+from clfuzz.findings.specimen import Specimen
 from clfuzz.findings.store import Store
 from clfuzz.model.errors import Rejected
 from clfuzz.ops.base import Op

@@ -10,9 +10,9 @@ from msgspec import Struct, structs
 from clfuzz.findings import catalogue, promises
 from clfuzz.findings.failure import Failure, Outcome
 from clfuzz.findings.grouping import patterns_of
-from clfuzz.findings.likeness import Specimen
 from clfuzz.findings.record import Finding
 from clfuzz.findings.signature import plain_call, site
+from clfuzz.findings.specimen import Specimen
 from clfuzz.model.errors import Rejected
 from clfuzz.ops.base import Op
 from clfuzz.ops.repeat import End, Repeat

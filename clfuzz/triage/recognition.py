@@ -8,9 +8,9 @@ from msgspec import structs
 from clfuzz.findings import faces
 from clfuzz.findings.failure import Failure, Outcome
 from clfuzz.findings.grouping import may_turn_alike
-from clfuzz.findings.likeness import Specimen
 from clfuzz.findings.record import Sighting
 from clfuzz.findings.signature import site
+from clfuzz.findings.specimen import Specimen
 from clfuzz.minimize import Minimized
 from clfuzz.ops.base import Op
 from clfuzz.program import text
