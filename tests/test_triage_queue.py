@@ -121,11 +121,11 @@ def test_a_full_disk_or_a_kill_is_no_attempt(triage, monkeypatch):
 
     runs, submit = count(), runner.submit
 
-    def kill_two_of_three(cases, *patience):
+    def kill_two_of_three(cases, *patience, **limits):
         runner.ready()
         if any(op.keyword == "fill" for op in cases[0].ops) and next(runs) % 3 < 2:
             os.kill(runner.workers.pid, signal.SIGKILL)
-        submit(cases, *patience)
+        submit(cases, *patience, **limits)
 
     monkeypatch.setattr(runner, "submit", kill_two_of_three)
     while queue.take_turn([*WAITING, Stage.IMPROVING]) is not None:
