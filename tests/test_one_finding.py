@@ -132,6 +132,16 @@ def test_a_finding_that_is_not_minimized_takes_in_no_failure_of_another_kind(tri
     )
 
 
+def test_a_finding_is_known_once_one_of_its_faces_is(triage):
+    kept = finding_for(triage, OVERLAP)
+    with triage.store.editing(kept.id) as finding:
+        finding.known_as = None
+    case, outcome = seen(triage, OVERLAP)
+    reduced = Reduced(Minimized(list(case.ops), finished=True), 5, 5)
+    filed = filing.file(triage.store, triage.probed, sight(case, outcome), reduced, outcome.failure, {})
+    assert kept.known_as and (filed.finding.id, filed.finding.known_as) == (kept.id, kept.known_as)
+
+
 def test_a_finding_that_a_later_sighting_makes_smaller_is_compared_with_the_others_again(triage):
     kept = finding_for(triage, OVERLAP)
     earlier = {kept.driver: structs.replace(kept.home, first_seen_s=-1)}

@@ -16,7 +16,7 @@ from clfuzz.findings.failure import Failure
 from clfuzz.findings.grouping import Measure, by_way_alone, may_share_code, same_bug, specimen_of, unmeasured
 from clfuzz.findings.pattern import for_any_event, pattern_text, read_patterns
 from clfuzz.findings.promises import plainest_call
-from clfuzz.findings.record import Face, Finding, Seen, Sighting, now
+from clfuzz.findings.record import Face, Finding, KnownAs, Seen, Sighting, now
 from clfuzz.findings.signature import identity, make_id, signature, site
 from clfuzz.findings.specimen import Specimen
 from clfuzz.findings.store import Store
@@ -80,6 +80,13 @@ def _system() -> str:
     return f"{name}, kernel {platform.release().partition('-')[0]}, {platform.machine()}"
 
 
+def _confirmed_bug(
+    finding: Finding, probed: ProbedTarget, reduced: Reduced, failure: Failure
+) -> KnownAs | None:
+    specimen = Specimen(reduced.result.ops, failure, reduced.promise)
+    return known_as(specimen, finding.drivers[probed.target.label], probed.target.driver)
+
+
 def _adopt(finding: Finding, probed: ProbedTarget, reduced: Reduced, failure: Failure) -> None:
     """Make `reduced` the finding's program. Its id stays."""
     result, case = reduced.result, simulate(reduced.result.ops, probed.limits)
@@ -88,8 +95,8 @@ def _adopt(finding: Finding, probed: ProbedTarget, reduced: Reduced, failure: Fa
     )
     finding.failure, finding.identity = failure, identity(result.ops)
     finding.promise = reduced.promise or finding.promise
-    specimen = Specimen(result.ops, failure, reduced.promise)
-    finding.known_as = known_as(specimen, finding.home, probed.target.driver) if result.finished else None
+    if result.finished:
+        finding.known_as = _confirmed_bug(finding, probed, reduced, failure) or finding.known_as
     finding.operations, finding.minimized = text.count_operations(result.ops), result.finished
     finding.runs, finding.reproduced = reduced.runs, reduced.reproduced
     finding.size_range = result.size_range or finding.size_range
@@ -120,6 +127,8 @@ def _add_face(finding: Finding, probed: ProbedTarget, reduced: Reduced, failure:
     """With the patterns that the finding lacks for it."""
     result, finding.promise = reduced.result, finding.promise or reduced.promise
     finding.overtaker = finding.overtaker or reduced.overtaker
+    if result.finished and finding.minimized and not finding.known_as:
+        finding.known_as = _confirmed_bug(finding, probed, reduced, failure)
     kin: list[Finding | Face] = [finding, *finding.faces]
     known = [source for each in kin if each.failure.kind == failure.kind for source in each.patterns]
     named = title(simulate(result.ops, probed.limits), failure, minimized=result.finished)
