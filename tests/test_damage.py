@@ -130,7 +130,8 @@ def test_a_stopped_campaign_gives_its_mean_rates(old, clfuzz):
     status = json.loads(clfuzz("status", "--json", "--out", old).stdout)
     assert status["programs_per_s"] == pytest.approx(status["programs"] / status["elapsed_s"], abs=0.1)
     summary, after = clfuzz("fuzz", *QUICK, "--time", "1s", "--out", old).stdout, status_in(old)
-    assert f"{after['operations']:,} ({after['operations'] / after['elapsed_s']:,.0f} a second)" in summary
+    mean = round(after["operations"] / after["elapsed_s"], 1)  # as it is stored
+    assert f"{after['operations']:,} ({mean:,.0f} a second)" in summary
 
 
 def test_a_name_that_is_not_utf_8_is_refused_in_words(tmp_path, clfuzz):
