@@ -67,6 +67,8 @@ class Reporter:
 class Runner:
     """`fault` gives a case's failure, if it has one. Time passes only here."""
 
+    is_nearly_done = True
+
     def __init__(self, clock, fault=lambda case: None, cost=lambda case: 0.001):
         self.clock, self.fault, self.cost = clock, fault, cost
         self.served, self.batches, self.ran = 0, [], []

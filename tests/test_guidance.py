@@ -3,13 +3,18 @@
 from collections import Counter
 
 import pytest
-from fakes import ops_of
+from fakes import crash_in, ops_of
+from msgspec import structs
 from test_properties import NEWEST, builder
 
 from clfuzz.choices import SeededChoices
-from clfuzz.generate.variations import Variations
-from clfuzz.program.simulate import salvage
+from clfuzz.findings.failure import Outcome
+from clfuzz.generate.variations import Variations, look_closely
+from clfuzz.ops.base import Command
+from clfuzz.program.simulate import salvage, simulate
+from clfuzz.search.claims import Claims
 from clfuzz.search.parents import Parent, Parents
+from clfuzz.search.source import Plan
 from clfuzz.search.trimming import trimmed_after
 
 BUSY = (
@@ -20,10 +25,11 @@ BUSY = (
 )
 
 
-def test_the_shortest_forms_keep_the_command_before_and_then_the_last_of_each_kind_on_the_object():
+def test_the_shortest_forms_keep_the_objects_then_the_command_before_and_then_the_last_of_each_kind():
     ops = ops_of(BUSY)
     forms = trimmed_after(ops, len(ops) - 2)
-    nearest, thinned = ([op.keyword for op in form] for form in forms[:2])
+    bare, nearest, thinned = ([op.keyword for op in form] for form in forms[:3])
+    assert bare == ["buffer", "migrate"]
     assert nearest == ["buffer", "buffer", "write", "migrate"]
     assert [thinned.count(each) for each in ("retain", "set_args", "launch", "copy", "fill")] == [1] * 5
     assert forms[-1] == list(ops[:-1])
@@ -48,16 +54,97 @@ def test_a_parent_makes_way(why):
     assert share_of_first() == 0
 
 
-def test_variations_hold_the_last_command_back_by_its_wait_list_and_ask_whether_it_has_started():
-    parent, watched = ops_of("a = buffer size=64; fill a pattern=0x01"), 0
-    for seed in range(10):
-        child = builder(NEWEST, SeededChoices(seed), 1000, ("buffers", "ordering"))
-        Variations(child, parent, {}).build()
-        watched += [op.keyword for op in child.ops[1:6]] == [
-            "user_event",
-            "fill",
-            "marker",
-            "status",
-            "complete",
-        ]
-    assert watched >= 2
+def test_a_close_look_checks_what_the_last_command_wrote_and_whether_it_heeds_its_wait_list():
+    child = builder(NEWEST, SeededChoices(0), 1000, ("buffers", "ordering"))
+    look_closely(child, ops_of("a = buffer size=64; fill a pattern=0x01"))
+    ops = child.close().ops
+    assert [op.keyword for op in ops[:8]] == [
+        "buffer", "fill", "buffer", "user_event", "fill", "marker", "status", "complete",
+    ]  # fmt: skip
+    assert {op.buffer for op in ops if op.keyword == "read"} == {ops[0].name, ops[2].name}
+
+
+def tries_at(lines, programs=40):
+    """Each fill of the variations, with the program up to it."""
+    for seed in range(programs):
+        child = builder(NEWEST, SeededChoices(seed), 1000, ("buffers", "maps", "rect", "ordering"))
+        Variations(child, ops_of(lines), {}).build()
+        yield from ((op, child.ops[:at]) for at, op in enumerate(child.ops) if op.keyword == "fill")
+
+
+def test_variations_give_the_object_circumstances_that_the_parent_lacked_and_several_at_once():
+    def is_orphan(name, earlier):
+        parents = [op.parent for op in earlier if op.keyword == "sub_buffer" and op.name == name]
+        return any(op.keyword == "release" and op.item in parents for op in earlier)
+
+    tries = list(tries_at("a = buffer size=64; fill a pattern=0x01"))
+    orphans = [fill for fill, earlier in tries if is_orphan(fill.buffer, earlier)]
+    assert any(len(fill.wait) > 2 and fill.queue != "q" for fill in orphans)
+    assert any(fill.offset > 4096 for fill, _ in tries)
+
+
+def test_variations_keep_the_command_before_both_as_the_last_on_the_object_and_as_the_last_of_all():
+    pairs = set()
+    for fill, earlier in tries_at("a = buffer size=64; m = map a; unmap m; fill a pattern=0x01"):
+        mapped = {op.name: op.buffer for op in earlier if op.keyword == "map"}
+        commands = [op for op in earlier if isinstance(op, Command)]
+        own = [op for op in commands if fill.buffer in (mapped.get(name, name) for name in op.used())]
+        pairs.update((op.keyword, commands[-1].keyword) for op in own[-1:])
+    assert {("unmap", "unmap"), ("unmap", "write_rect"), ("write_rect", "unmap")} <= pairs
+
+
+class Driver:
+    """Its one block is hit by a fill of a buffer that has been retained and migrated."""
+
+    def __init__(self):
+        self.armed, self.hits, self.dies = False, {}, False
+
+    def run(self, cases):
+        if self.dies:
+            self.dies = False
+            return [Outcome(crash_in("clFinish"))]
+        for number, case in enumerate(cases):
+            for step, call in enumerate(case.script.steps):
+                if self.armed and getattr(call, "function", "") == "clEnqueueFillBuffer":
+                    past = {op.keyword for op in case.ops[: case.owner(step)] if call.args[1] in op.used()}
+                    if past >= {"retain", "migrate"}:
+                        self.armed, self.hits = False, {7: number << 32 | step}
+        return [Outcome()] * len(cases)
+
+    def drain(self):
+        hits, self.hits = self.hits, {}
+        return hits
+
+    def rearm(self, blocks):
+        self.armed |= 7 in blocks
+
+    report_again, name = rearm, str
+
+
+def kept_of(lines, *, spoilt=False):
+    driver, kept = Driver(), []
+    case = simulate(ops_of(lines), structs.replace(NEWEST, variables=("POCL_DEBUG",)))
+    claims = Claims(driver, NEWEST, driver.run, lambda _: True, lambda case, names: kept.append(case.ops), 32)
+    claims.frontier.has = lambda block: True
+    driver.armed = True
+    driver.run([case])
+    plans = {0: Plan(case)}
+    if spoilt:  # another's claim goes first, and costs the worker
+        claims.note(plans, {8: 0}, 5000)
+        driver.dies = True
+    claims.note(plans, driver.drain(), 5000)
+    for _ in range(50):
+        claims.test()
+    return [[op.keyword for op in ops] for ops in kept]
+
+
+NOISY = "a = buffer size=64 data=1; write a; retain a; read a; migrate a; write_rect a region=2; fill a pattern=0x01"
+
+
+@pytest.mark.parametrize("spoilt", [False, True])
+def test_a_rare_block_is_kept_with_just_what_it_needs_even_after_a_failure(spoilt):
+    assert kept_of(NOISY, spoilt=spoilt) == [["buffer", "retain", "migrate", "fill"]]
+
+
+def test_a_block_that_is_first_hit_under_a_setting_is_kept_without_it():
+    assert kept_of(f'setting "POCL_DEBUG=all"; {NOISY}') == [["buffer", "retain", "migrate", "fill"]]

@@ -179,7 +179,7 @@ def test_a_stretched_program_has_the_same_operations_on_larger_objects():
         assert whole.size == part.size * 2 == fill.size * 64 == rect.row_pitch * 64
         assert rect.region[1:] == (2, 2)
         sizes.add(whole.size.bit_length())
-    assert sizes == set(range(15, 23))
+    assert sizes == set(range(15, 24))
 
 
 @pytest.mark.parametrize("last", ["fill s pattern=0x01 offset=8 size=8", "m = map s size=16; unmap m"])

@@ -28,6 +28,7 @@ _WALL = 0x40000000
 _RIP = 16 * 8  # in struct user
 _SI_KERNEL = 0x80
 _INT3 = 0xCC
+_CODE_MAPPING = re.compile(rb"([0-9a-f]+)-([0-9a-f]+) ..xp ([0-9a-f]+) \S+ (\d+) +(/.*)")
 
 
 class HitLog:
@@ -84,13 +85,12 @@ class Mapping(NamedTuple):
 
 
 def code_mappings(maps: bytes) -> list[Mapping]:
-    """Parse the text of /proc/PID/maps."""
-    rows = (line.split(None, 5) for line in maps.split(b"\n") if b"xp " in line)
+    """Parse the text of /proc/PID/maps. In a dying worker's copy, another thread may have garbled a line."""
+    rows = (_CODE_MAPPING.fullmatch(line) for line in maps.split(b"\n") if b"xp " in line)
     return [
-        Mapping(int(start, 16), int(end, 16), int(row[2], 16), int(row[4]), os.fsdecode(row[5]))
+        Mapping(int(row[1], 16), int(row[2], 16), int(row[3], 16), int(row[4]), os.fsdecode(row[5]))
         for row in rows
-        if len(row) == 6 and row[1].endswith(b"xp") and row[5].startswith(b"/")
-        for start, end in [row[0].split(b"-")]
+        if row
     ]
 
 

@@ -74,6 +74,11 @@ def menu(draws: Sequence[Drawing], families: frozenset[str]) -> list[Draw]:
     ]
 
 
+class _Sampled(Exception):
+    def __init__(self, op: Op) -> None:
+        self.op = op
+
+
 class Builder(Draft):
     def __init__(
         self,
@@ -90,6 +95,7 @@ class Builder(Draft):
         self.refusals: list[str] = []  # why those that failed did
         self._number = first_number - 1
         self._recording = ""  # the command buffer that takes what it can of the commands
+        self._sampling: type[Op] | None = None
 
     def fork(self, families: frozenset[str]) -> "Builder":
         """Another program with this beginning."""
@@ -133,6 +139,8 @@ class Builder(Draft):
             self.ops.append(op)
 
     def add(self, op: Op) -> None:
+        if type(op) is self._sampling:
+            raise _Sampled(op)
         if isinstance(op, Command):
             op = self._place_in_buffer(op) if self._recording and op.recordable else self.place(op)
         self.mend(op)
@@ -201,6 +209,19 @@ class Builder(Draft):
         """Each kind of operation has the same chance, and not that of its weight."""
         draws = self.policy.kinds_on_menu(families)
         self.draw(self.choices.pick(draws) if draws else None)
+
+    def sample(self, kind: type[Op], draw: Draw | None = None) -> Op | None:
+        """One that could be drawn here. It is not added, though what it needs may be."""
+        if not (draw or kind.weight):
+            return None
+        self._sampling = kind
+        try:
+            self.draw(draw or kind.draw)
+        except _Sampled as sampled:
+            return sampled.op
+        finally:
+            self._sampling = None
+        return None
 
     def _note(self, rejection: Rejected) -> None:
         undefined = isinstance(rejection, Undefined)

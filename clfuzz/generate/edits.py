@@ -92,7 +92,7 @@ def _nudge(builder: Builder, op: Op) -> None:
         raise Rejected
     if numbers := codec.numbers(value):
         position = choices.below(len(numbers))
-        value = codec.with_number(value, position, _near(choices, numbers[position]))
+        value = codec.with_number(value, position, near(choices, numbers[position]))
     elif isinstance(codec, SwitchCodec):
         value = not value
     elif isinstance(codec, FlagsCodec):
@@ -102,7 +102,7 @@ def _nudge(builder: Builder, op: Op) -> None:
     builder.mend(op.but(**{field.name: value}))
 
 
-def _near(choices: Choices, number: int) -> int:
+def near(choices: Choices, number: int) -> int:
     ceiling, style = max(number, _CEILING), choices.below(5)
     if style == 0:
         return choices.edgy(0, min(2 * number + 8, ceiling))

@@ -41,20 +41,32 @@ def draw_large(builder: Builder, position: float, *, shared: bool = False) -> No
     builder.draw(partial(_shared if shared else _buffer, size=size))
 
 
-def _buffer(draft: Draft, size: int) -> None:
+def draw_commands(draft: Draft, size: int, *, shared: bool) -> None:
+    """No more than it takes to try one kind of transfer."""
+    if shared:
+        _shared(draft, size)
+    else:
+        draft.choices.pick(_TRANSFERS)(draft, _new_buffer(draft, size))
+
+
+def _new_buffer(draft: Draft, size: int) -> BufferObject:
     choices, name = draft.choices, draft.new_name("b")
     flags = choices.pick((0, 0, 0, cl.READ_ONLY, cl.ALLOC_HOST_PTR, cl.COPY_HOST_PTR, cl.USE_HOST_PTR))
     draft.add(
         Buffer(name, size, flags, draft.seed() if flags & (cl.USE_HOST_PTR | cl.COPY_HOST_PTR) else None)
     )
-    buffer = draft.state.get(name, BufferObject)
+    return draft.state.get(name, BufferObject)
+
+
+def _buffer(draft: Draft, size: int) -> None:
+    buffer = _new_buffer(draft, size)
     if buffer.storage.known is None:
         _look(draft, buffer)
     # A transfer's path goes by its own size, and most of the cost is the buffer's. The end of each stays to be read.
     for part in _PARTS:
-        draft.add(Write(name, 0, int(size * part), draft.seed()))
+        draft.add(Write(buffer.name, 0, int(size * part), draft.seed()))
         _look(draft, buffer)
-    choices.pick(_TRANSFERS)(draft, buffer)
+    draft.choices.pick(_TRANSFERS)(draft, buffer)
     _look(draft, buffer)
 
 

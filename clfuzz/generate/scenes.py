@@ -6,9 +6,9 @@ chance, whatever its share in ordinary programs.
 
 from clfuzz.api import constants as cl
 from clfuzz.generate.builder import Builder
-from clfuzz.model.objects import BufferObject, EventObject, MemoryObject
+from clfuzz.model.objects import BufferObject, EventObject, ImageObject, MemoryObject, SvmObject, UsmObject
 from clfuzz.ops.buffers import HOST_ACCESSES, HOST_POINTERS, KERNEL_ACCESSES, Buffer, SubBuffer, draw_range
-from clfuzz.ops.draw_launch import draw_plain_launch
+from clfuzz.ops.draw_launch import draw_plain_image_launch, draw_plain_launch
 from clfuzz.ops.images import Image
 from clfuzz.ops.lifetime import OnDestroy, Release, Retain
 from clfuzz.ops.maps import Map, Unmap, draw_map_flags
@@ -22,6 +22,14 @@ _MOST_MAPPED = 1 << 16
 _MAKERS = {"images": Image.draw, "svm": Svm.draw, "usm": Usm.draw}
 # Their operations can follow any other at little cost.
 EVERYDAY = frozenset({"buffers", "rect", "maps", "images", "svm", "kernels"})
+FOR_BUFFERS = frozenset({"buffers", "rect", "maps", "kernels", "programs"})
+_FAMILY_OF = {ImageObject: "images", SvmObject: "svm", UsmObject: "usm"}
+
+
+def families_for(subject: object) -> frozenset[str]:
+    """Those whose operations can use it."""
+    own = (frozenset({family}) for kind, family in _FAMILY_OF.items() if isinstance(subject, kind))
+    return next(own, FOR_BUFFERS)
 
 
 def _some_flags(builder: Builder) -> int:
@@ -65,7 +73,10 @@ def _leave_mapped(builder: Builder, memory: MemoryObject) -> None:
 
 
 def add_launch(builder: Builder, memory: MemoryObject | None = None) -> None:
-    if "kernels" in builder.families:
+    subject = builder.state.objects.get(builder.subject)
+    if isinstance(subject, ImageObject) and subject.format.kind == "ui" and "kernels" in builder.families:
+        builder.draw(draw_plain_image_launch)
+    elif "kernels" in builder.families:
         builder.draw(draw_plain_launch)
 
 
@@ -107,6 +118,12 @@ def _add_past(builder: Builder, memory: MemoryObject, circumstances: int) -> Non
     for add in _CIRCUMSTANCES[:circumstances] if memory.api_name else (add_launch, _use):
         if builder.choices.below(5) < 2:
             add(builder, memory)
+
+
+def add_past(builder: Builder, name: str, *, as_parent: bool = False) -> None:
+    """Any few circumstances of a memory object, which becomes the subject."""
+    if isinstance(memory := builder.state.objects.get(name), MemoryObject):
+        _add_past(builder, memory, _CIRCUMSTANCES.index(_add_relative) if as_parent else len(_CIRCUMSTANCES))
 
 
 def _add_subject(builder: Builder, family: str) -> None:

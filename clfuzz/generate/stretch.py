@@ -8,7 +8,7 @@ from clfuzz.ops.base import Op, fields_of
 from clfuzz.ops.launch import Launch
 
 _LENGTHS = ("size", "offset", "origin", "region", "pitch")
-_FEWEST_BITS, _MOST_BITS = 14, 21  # of the largest object's size
+_FEWEST_BITS, _MOST_BITS = 14, 22  # of the largest object's size
 _PIXEL = 16  # bytes, at the most
 
 

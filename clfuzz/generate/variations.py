@@ -1,154 +1,130 @@
 """Many tries at the operation that reached something new, all in one program.
 
-What lies behind a rare branch needs all that the branch did, and one thing more. So the parent's objects and queues are
-kept, and its last operation is made again and again, each time with one thing changed in it or before it.
+What lies behind a rare branch needs all that the branch did, and one thing more. Which thing is not known, so each try
+adds several: to the objects' past, to what goes before the operation, to its place among the queues and to its values.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
-from clfuzz.generate import edits, mutation, scenes
+from clfuzz.generate import scenes
+from clfuzz.generate.blending import Donors, blends
 from clfuzz.generate.builder import Builder
+from clfuzz.generate.placing import held_back, not_blocking, placed_anew
+from clfuzz.generate.restaging import Stage
 from clfuzz.model.errors import Rejected
-from clfuzz.ops.base import AnyOp, Blocking, Command, Op, fields_of
-from clfuzz.ops.ordering import Marker, Queue, Status, UserEvent
+from clfuzz.ops.base import Command, Op
+from clfuzz.ops.launch import Launch
 
-_TRIES, _MOST_ADDED = 24, 64  # operations
-_SHORT, _ODDS_OF_STARTING_OVER = 12, 6
-_GRAFTS = 5  # that are tried, since most do not fit the objects at hand
+_MOST_ADDED, _MOST_WORK = 64, 12 << 20  # operations, and bytes
+_TRIES, _MOST_TRIES = 6, 32  # on the same objects, which each try changes; and in all
+_SHORT = 14  # operations; the objects of a longer parent are made only once
+_BURSTS = (2, 3, 4, 8, 16)
 
 
-def _add_graft(builder: Builder, op: Op, donors: Sequence[Op]) -> None:
-    """The operation on its own objects, with values that another of its kind had."""
-    choices = builder.choices
-    names = [field.name for field in fields_of(type(op)) if not (field.codec.refers or field.codec.defines)]
-    for _ in range(_GRAFTS if donors else 0):
-        donor = choices.pick(donors)
-        if unlike := [name for name in names if getattr(donor, name) != getattr(op, name)]:
-            taken = (
-                unlike if choices.one_in(3) else [choices.pick(unlike) for _ in range(choices.between(1, 2))]
-            )
-            with suppress(Rejected):
-                return builder.mend(op.but(**{name: getattr(donor, name) for name in taken}))
-    return edits.add_edited(builder, op)
+def look_closely(builder: Builder, parent: Sequence[Op]) -> None:
+    """The parent as it is, with a check of all that its last operation has done; and again with that held back."""
+    stage = Stage(builder, parent)
+    stage.set_as_it_was()
+    builder.keep([stage.afresh(stage.last)])
+    if isinstance(stage.last, Command) and "ordering" in builder.families:
+        with suppress(Rejected):
+            builder.open_gates()
+            stage.set_as_it_was()
+            with held_back(builder, stage.afresh(stage.last)) as held:
+                builder.mend(held)
 
 
 class Variations:
-    def __init__(
-        self, builder: Builder, parent: Sequence[Op], donors: Mapping[type[Op], Sequence[Op]]
-    ) -> None:
-        self._builder, self._choices, self._parent, self._donors = builder, builder.choices, parent, donors
-        self._makers = {name: op for op in parent for name in op.defined()}
-        self._names: dict[str, str] = {}  # of what has been made again
+    def __init__(self, builder: Builder, parent: Sequence[Op], donors: Donors) -> None:
+        self._builder, self._choices, self._donors = builder, builder.choices, donors
+        self._stage = stage = Stage(builder, parent)
+        # The corpus keeps a command before the last only where that may need it.
+        self._lead = next((op for op in stage.before[-1:] if isinstance(op, Command)), None)
+        if self._lead and self._lead.maps and self._lead.defined()[0] in stage.last.used():
+            self._lead = None  # each try has to map again anyway
+        self._was_held = any(op.holds_work_back for op in map(stage.makers.get, stage.last.used()) if op)
+        self._neighbours = [
+            (each.family, each.draw)
+            for each in builder.policy.draws
+            if each.family in builder.families and issubclass(each.kind, Command) and each.kind is not Launch
+        ]
+        self._stop, self._tries = len(builder.ops) + len(stage.before) + _MOST_ADDED, 0
 
     def build(self) -> None:
-        builder, choices = self._builder, self._choices
-        *before, last = self._parent
-        builder.subject = mutation.subject_of(self._parent)
-        remade = self._to_remake()
-        for op in before:
-            if op is remade:
-                with suppress(Rejected):
-                    self._graft(op)
-            else:
-                builder.keep([op])
-        if isinstance(last, Command) and "ordering" in builder.families and choices.below(2):
-            with suppress(Rejected):
-                self._hold_back(self._afresh(last))
-        stop = len(builder.ops) + _MOST_ADDED
-        for _ in range(_TRIES):
-            if len(builder.ops) >= stop:
-                return
-            if len(before) <= _SHORT and choices.one_in(_ODDS_OF_STARTING_OVER):
-                self._start_over(before)
-                changed = True
-            else:
-                changed = self._lead_up(before)
-            builder.attempts += 1
-            with suppress(Rejected):
-                self._vary(self._afresh(last), as_it_is=bool(changed and choices.below(3)))
+        builder, stage = self._builder, self._stage
+        while self._has_room():
+            stage.set_with_changes(self._donors)
+            is_valid = self._try(is_first=True)
+            for _ in range((_TRIES if len(stage.before) <= _SHORT else _MOST_TRIES) - 1):
+                if is_valid and stage.has_operands and self._has_room():
+                    self._try(is_first=False)
+            builder.draw(lambda _: builder.open_gates())
 
-    def _hold_back(self, op: Command) -> None:
-        """By its wait list alone, for only then does it show whether this path heeds that."""
-        builder, gate = self._builder, self._builder.new_name("u")
-        builder.open_gates()
-        builder.append(UserEvent(gate))
-        builder.mend(op.but(wait=(*op.wait, gate), **{"blocking": False} if isinstance(op, Blocking) else {}))
-        if not op.event:
-            builder.append(Marker(queue=op.queue, event=builder.new_name("e")))
-        builder.draw(Status.draw_for_all_held)
-        builder.open_gates()
-
-    def _lead_up(self, before: Sequence[Op]) -> bool:
-        """Returns whether anything is different from the last try."""
-        builder, choices = self._builder, self._choices
-        if changed := bool(choices.below(2)):
-            self._change_circumstances()
-        # What has just gone before it may be what it needs, on this object or on any.
-        if before and isinstance(before[-1], Command) and choices.one_in(3 if changed else 2):
-            previous = self._afresh(before[-1])
-            if changed and choices.below(2):
-                edits.add_on_another_object(builder, previous)
-            else:
-                builder.keep([previous])
-        return changed
-
-    def _start_over(self, before: Sequence[Op]) -> None:
-        """On new objects, since each try changes the old ones, and with one change anywhere."""
-        builder, choices = self._builder, self._choices
-        edited, subject = choices.below(len(before) + 1), mutation.subject_of(self._parent)
-        for index, op in enumerate(before):
-            if index == edited and not op.makes:
-                self._change_circumstances()
-            if index == edited and op.makes:
-                with suppress(Rejected):
-                    self._graft(self._afresh(op))
-            else:
-                builder.keep([self._afresh(op)])
-            builder.subject = self._names.get(subject, subject)
-        if edited == len(before):
-            self._change_circumstances()
-
-    def _to_remake(self) -> Op | None:
-        """How an object was made cannot be changed later, so some programs make one of them differently."""
-        op, makers = self._parent[-1], []
-        while used := [
-            self._makers[name] for name in op.used() if name in self._makers and self._makers[name].makes
-        ]:
-            makers.append(op := self._choices.pick(used))
-        return self._choices.pick(makers) if makers and self._choices.below(2) else None
-
-    def _graft(self, op: Op) -> None:
-        _add_graft(self._builder, op, self._donors.get(type(op), ()))
-
-    def _afresh(self, op: AnyOp) -> AnyOp:
-        """With new names for what it makes. What it uses and is gone, such as a mapping, is made again first."""
+    def _has_room(self) -> bool:
         builder = self._builder
-        for name in op.used():
-            item = builder.state.objects.get(self._names.get(name, name))
-            if item and not item.references and name in self._makers:
-                builder.keep([self._afresh(self._makers[name])])
-        self._names |= {name: builder.new_name(name[0]) for name in op.defined()}
-        return op.renamed(self._names)
+        return (
+            self._tries < _MOST_TRIES
+            and len(builder.ops) < self._stop
+            and builder.state.script.work < _MOST_WORK
+        )
 
-    def _change_circumstances(self) -> None:
-        builder, style = self._builder, self._choices.below(11)
-        if style < 4:
-            builder.draw_evenly(builder.families)
-        elif style < 8:
-            scenes.add_launch(builder)
-        elif style < 10 or "ordering" not in builder.families:
+    def _try(self, *, is_first: bool) -> bool:
+        """Returns whether the operation was valid."""
+        builder, choices, stage = self._builder, self._choices, self._stage
+        builder.subject = stage.some_operand()
+        builder.attempts += 1
+        self._tries += 1
+        if not is_first and choices.one_in(6):
             scenes.add_circumstance(builder)
-        else:
-            builder.draw(self._choices.pick((Marker.draw, Marker.draw, Queue.draw, UserEvent.draw)))
+        is_led, has_queues = is_first, "ordering" in builder.families
+        op = stage.again(stage.last)
+        try:
+            if isinstance(op, Command) and has_queues:
+                op = placed_anew(builder, op)
+            if choices.one_in(16):
+                self._add_burst(op)
+                is_led = False
+            self._lead_up(is_led=is_led)
+            if isinstance(op, Command) and has_queues and choices.below(16) < (14 if self._was_held else 1):
+                with held_back(builder, op) as held:
+                    self._add_blended(held)
+            else:
+                self._add_blended(op)
+        except Rejected:
+            return False
+        return True
 
-    def _vary(self, op: Op, *, as_it_is: bool) -> None:
-        builder, style = self._builder, self._choices.below(8)
-        if as_it_is:
-            builder.mend(op)
-        elif style < 2 and isinstance(op, Command):
-            builder.add(op)  # in a new place
-        elif style < 6:
-            self._graft(op)
-        else:
-            edits.add_edited(builder, op)
+    def _add_burst(self, op: Op) -> None:
+        """So that queues are busy, and objects are many or much used."""
+        builder = self._builder
+        op = not_blocking(op.but(wait=())) if isinstance(op, Command) else op
+        for _ in range(self._choices.pick(_BURSTS)):
+            builder.keep([op.renamed({name: builder.new_name(name[0]) for name in op.defined()})])
+
+    def _lead_up(self, *, is_led: bool) -> None:
+        """What goes before it may matter as the last command on its object, or as the last of all."""
+        builder, stage, style = self._builder, self._stage, self._choices.below(20)
+        if style < 3:
+            scenes.add_launch(builder)
+        elif style < 8:
+            self._add_neighbour()
+        if self._lead and style >= 2:
+            builder.keep([] if is_led and style >= 8 else [stage.again(self._lead, aside=style < 8)])
+        if style >= 13 or (style >= 11 and not self._lead):
+            subject, builder.subject = builder.subject, stage.bystander()
+            builder.draw(self._choices.pick(self._neighbours)[1] if self._neighbours else None)
+            builder.subject = subject
+
+    def _add_neighbour(self) -> None:
+        """A command on the subject."""
+        builder = self._builder
+        families = scenes.families_for(builder.state.objects.get(builder.subject))
+        if draws := [draw for family, draw in self._neighbours if family in families]:
+            builder.draw(self._choices.pick(draws))
+
+    def _add_blended(self, op: Op) -> None:
+        for form in blends(self._builder, op, self._donors) if self._choices.below(5) < 3 else ():
+            with suppress(Rejected):
+                return self._builder.mend(form)
+        return self._builder.mend(op)

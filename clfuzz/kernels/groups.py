@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from clfuzz.api.data import Bytes
 from clfuzz.api.limits import Limits
 from clfuzz.choices import Choices
 from clfuzz.kernels import shapes
@@ -90,4 +92,31 @@ class Stage(Grouped):
         to.data[:], to.known[:] = ~source.data, source.known
 
 
-KERNELS = (ReverseGroups, ScanGroups, TurnGroups, Stage)
+class Weave(Grouped):
+    """Many arguments, with values, buffers and local memory in turn."""
+
+    name = "weave"
+    works_in_place = True
+    params = (
+        elements("to", 4, reads=False, writes=True),
+        value_param("shift", 1),
+        elements("first", 4),
+        Param("words", "local", 4, 4),
+        elements("second", 4),
+        value_param("salt", 32),
+        Param("bytes", "local"),
+    )
+
+    def compute(self, geometry: Geometry, args: Sequence[Any]) -> None:
+        to, shift, first, _, second, salt, _ = args
+
+        def opposite(array: Bytes) -> NDArray[np.uint32]:
+            return np.ascontiguousarray(array).view(WORD).reshape(-1, self.group(geometry))[:, ::-1].ravel()
+
+        constant = np.uint32(number(salt[:4]) ^ number(salt[-4:]))
+        words = (opposite(first.data) >> (shift[0] & 7)) + (opposite(second.data) & 0xFF) + constant
+        known = opposite(whole_words(first.known & second.known))
+        to.data.view(WORD)[:], to.known.view(WORD)[:] = words, known
+
+
+KERNELS = (ReverseGroups, ScanGroups, TurnGroups, Stage, Weave)

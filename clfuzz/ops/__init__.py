@@ -62,6 +62,7 @@ DRAWS = [
     Drawing("geometry", Launch, 8, draw_launch.draw_probe_launch),
     Drawing("structs", Launch, 8, draw_launch.draw_generated_launch, compiles_anew=True),
     Drawing("images", Launch, 4, draw_launch.draw_image_launch, compiles_anew=True),
+    Drawing("images", Launch, 3, draw_launch.draw_plain_image_launch),
     Drawing("pipes", Launch, 4, pipes.draw_traffic, compiles_anew=True),
     Drawing("svm", Launch, 2, pointers.draw_launch_through_pointers),
     Drawing("usm", Launch, 5, pointers.draw_launch_through_pointers),

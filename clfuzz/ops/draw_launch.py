@@ -8,7 +8,7 @@ from clfuzz.kernels import base as kernels
 from clfuzz.kernels.base import Geometry, Param
 from clfuzz.kernels.compiled import NOT_COMPILED
 from clfuzz.kernels.images import ImageKernel
-from clfuzz.kernels.library import IMAGE_KERNELS, PLAIN, PROBES
+from clfuzz.kernels.library import IMAGE_KERNELS, PLAIN, PLAIN_FOR_IMAGES, PROBES
 from clfuzz.kernels.own.kernel import OwnKernel
 from clfuzz.model.errors import LeftOut, Rejected
 from clfuzz.model.objects import (
@@ -55,6 +55,10 @@ def _launch_again(draft: Draft, kernel: KernelObject) -> bool:
     return True
 
 
+def draw_relaunch(draft: Draft, earlier: Launch) -> None:
+    _launch_again(draft, draft.state.get(earlier.kernel, KernelObject))
+
+
 def _launch_some_kernel(draft: Draft) -> KernelObject:
     existing = [
         kernel
@@ -84,7 +88,15 @@ def draw_generated_launch(draft: Draft) -> None:
 
 def draw_image_launch(draft: Draft) -> None:
     image = some_image(draft, lambda image: bool(image.format.colours))
-    candidates = _FOR_IMAGE[image.type, image.format.kind]
+    _launch_on_image(draft, image, _FOR_IMAGE[image.type, image.format.kind])
+
+
+def draw_plain_image_launch(draft: Draft) -> None:
+    image = some_image(draft, lambda image: image.format.kind == "ui" and bool(image.format.colours))
+    _launch_on_image(draft, image, [k for k in PLAIN_FOR_IMAGES if k.image_type == image.type])
+
+
+def _launch_on_image(draft: Draft, image: ImageObject, candidates: Sequence[ImageKernel]) -> None:
     kernel = new_kernel(draft, [k for k in candidates if permits(image.flags, k.params[k.image_index])])
     geometry = kernel.kernel.draw_within(draft.choices, image.extent)
     _set_arguments(draft, kernel, geometry, image)
@@ -106,6 +118,15 @@ def launch_with_new_arguments(draft: Draft, kernel: KernelObject) -> None:
     main = some_memory(draft, kernel.kernel.params[0], 1, [])
     geometry = draw_geometry(draft, kernel, main.size)
     _set_arguments(draft, kernel, geometry, main)
+    launch(draft, kernel, geometry)
+
+
+def launch_about(draft: Draft, kernel: KernelObject, items: int) -> None:
+    """Of a kernel with one dimension, in groups that it is compiled for."""
+    geometry = _draw_compiled_geometry(draft, kernel, items)
+    if geometry.local and len(geometry.size) == 1:
+        geometry = Geometry((items - items % geometry.local[0],), geometry.offset, geometry.local)
+    _set_arguments(draft, kernel, geometry, some_memory(draft, kernel.kernel.params[0], 1, []))
     launch(draft, kernel, geometry)
 
 

@@ -21,6 +21,7 @@ from clfuzz.worker.protocol import Channel, Reply, SharedMemory
 
 _START_TIMEOUT = 120
 _TICK = 0.05
+_SEND_BUFFER = 1 << 20  # so that handing over a batch need not wait for the worker
 _COUNTERS_TIMEOUT = 10  # a worker whose heap is damaged may never get them written
 # Some drivers allocate tens of MiB as they start, and poisoning touches it all. This halves a restart.
 _HUGE_PAGES = "glibc.malloc.hugetlb=1"
@@ -148,6 +149,7 @@ class Workers:
         self._scratch.mkdir(parents=True, exist_ok=True)
         self.fatal.take()
         ours, theirs = socket.socketpair()
+        ours.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER)
         with theirs:
             if self._wrap:
                 self._parent = self._spawn("direct", [theirs.fileno(), self.shared.fd, self.fatal.fd])

@@ -256,6 +256,11 @@ class Runner:
             grace = grace or min(self._timeout / 10, 3)
             self._send(protocol.Run([case.script.steps for case in cases], grace, loop_seconds))
 
+    @property
+    def is_nearly_done(self) -> bool:
+        """The worker has begun the last of what was submitted."""
+        return self.workers.shared.progress[SharedMemory.PROGRAM] >= len(self._submitted) - 1
+
     def collect(self, *, keep_worker: bool = False, keep_if_refused: bool = False) -> list[Outcome]:
         """The outcomes of what was submitted, up to the first that did not pass. The rest does not count.
 

@@ -21,7 +21,7 @@ from clfuzz.search.steering import Steering
 # Percent of programs that have a family. With few at a time, each has a program to itself now and then.
 # A context or a thread costs as much as many other operations.
 _CHANCE, _CHANCES = 26, {"kernels": 90, "threads": 12, "devices": 8}
-_SMALL_MEMORY = 16 * MIB  # so that no mutation can make a small program slow
+_SMALL_MEMORY = 48 * MIB  # so that no mutation can make a small program slow
 
 
 class Drafts:
@@ -75,6 +75,10 @@ class Drafts:
     def quick(self, parent: Sequence[Op] = ()) -> Builder:
         """For a small program, which compiles nothing."""
         return self._begin(self._small_limits, self.some_families(parent), self._quick_rules, parent)
+
+    def roomy(self) -> Builder:
+        """For one that compiles nothing either, and may have large objects."""
+        return self._begin(self.limits, self.some_families(), self._quick_rules, ())
 
     def wary(self) -> Builder:
         return self._begin(self._small_limits, self.some_families(), self._wary_rules, ())

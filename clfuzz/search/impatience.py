@@ -32,6 +32,10 @@ class Impatient:
     def served(self) -> int:
         return self._runner.served
 
+    @property
+    def is_nearly_done(self) -> bool:
+        return self._runner.is_nearly_done
+
     def _hurries(self) -> bool:
         if self._clock() - self._waited_at > self._runner.options.timeout / _WHOLE_WAITS:
             return False

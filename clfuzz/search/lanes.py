@@ -17,7 +17,8 @@ from clfuzz.search.sources.compiles import (
 from clfuzz.search.sources.fresh import Fresh, Middling
 from clfuzz.search.sources.large import LargeBuffers, MemoryPressure
 from clfuzz.search.sources.leaks import LeakChecks
-from clfuzz.search.sources.mutants import LastOperations, Mutants, Walks
+from clfuzz.search.sources.mutants import CloseLooks, LastOperations, Mutants, Walks
+from clfuzz.search.sources.peaks import Peaks
 from clfuzz.search.sources.random_kernels import RandomKernels
 from clfuzz.search.sources.scenes import Scenes
 from clfuzz.search.sources.seasons import Seasons, ShortSeasons
@@ -43,7 +44,9 @@ def quick_sources(drafts: Drafts, parents: Parents | None, *, aimed: bool = Fals
         for source in sources:
             source.share *= growth
     else:
-        sources += (Mutants(drafts, parents), Walks(drafts, parents), LastOperations(drafts, parents))
+        sources += (kind(drafts, parents) for kind in (Mutants, Walks, LastOperations, CloseLooks))
+    if "large" in drafts.families:
+        sources.append(Peaks(drafts))
     if drafts.families & _LIBRARY_FAMILIES:
         sources += (Rebuilds(drafts), NewShapes(drafts))
     if "devices" in drafts.families and not aimed:

@@ -19,6 +19,7 @@ from clfuzz.search.steering import Steering
 
 BATCH = 32  # programs in one message; beyond this, little is saved and a failure wastes more
 _FIRST_BATCH = 4  # after a failure, since more may follow
+_BATCHES_AHEAD = 3  # so that a batch which is slow to run makes up for one which is slow to make
 
 Entry = tuple[Source, Plan]
 
@@ -28,6 +29,8 @@ class Runs(Protocol):
 
     @property
     def served(self) -> int: ...
+    @property
+    def is_nearly_done(self) -> bool: ...
     def submit(self, cases: Sequence[Case], *, may_compile: bool) -> None: ...
     def collect(self) -> list[Outcome]: ...
 
@@ -57,6 +60,7 @@ class Search:
         self._waiting: deque[Entry] = deque()
         self._failed_again: deque[tuple[Plan, Outcome, Sequence[bytes], float]] = deque()
         self._setback = Setback()
+        self._is_small = False  # the latest batch, and so whatever an observer makes of it
         self.history: list[bytes] = []  # what the present worker has run
         self.tally, self.operations = Tally(), Counter[str]()
         # Each is told of a batch's plans and outcomes, of which only the last may not have passed.
@@ -71,7 +75,8 @@ class Search:
         if not batch:
             return False
         plans, began = [plan for _, plan in batch], self._clock()
-        outcomes = self._run(plans, is_quick=not plans[0].slow_for)
+        self._is_small = not plans[0].slow_for
+        outcomes = self._run(plans, may_compile=not self._is_small, plans_ahead=self._is_small)
         seconds, last, earlier = self._clock() - began, outcomes[-1], self.history
         self._notice_new_worker()
         self._waiting.extendleft(reversed(batch[len(outcomes) :]))
@@ -94,26 +99,29 @@ class Search:
     def run_again(self, cases: Sequence[Case]) -> list[Outcome]:
         """For an observer. A race, or a fault that needs a history, may strike here as well as anywhere."""
         began = self._clock()
-        outcomes = self.run_out_of_turn(cases)
+        outcomes = self.run_out_of_turn(cases, is_small=self._is_small)
         if not outcomes[-1].passed:
             plan = Plan(cases[len(outcomes) - 1])
             self._failed_again.append((plan, outcomes[-1], self.history, self._clock() - began))
         return outcomes
 
-    def run_out_of_turn(self, cases: Sequence[Case]) -> list[Outcome]:
+    def run_out_of_turn(self, cases: Sequence[Case], *, is_small: bool = False) -> list[Outcome]:
         """Up to the first that does not pass. They are not counted."""
         self._notice_new_worker()
-        return self._run([Plan(case) for case in cases], is_quick=False)
+        return self._run([Plan(case) for case in cases], may_compile=not is_small)
 
     def _notice_new_worker(self) -> None:
         if not self._runner.served:
             self.history = []
             self._pool.note_new_worker()
 
-    def _plan(self) -> None:
-        """Up to a batch, but nothing after a slow program: what follows depends on what that has cost."""
-        for _ in range(self._size - len(self._waiting)):
-            if self._waiting and self._waiting[-1][1].slow_for:
+    def _plan(self, *, while_busy: bool = False) -> None:
+        """A batch, and more while the worker is busy. But what follows a slow program depends on what that has cost."""
+        waiting, runs_ahead = self._waiting, while_busy and not self._scheduler.repeatable
+        for _ in range(self._size * (_BATCHES_AHEAD if runs_ahead else 1) - len(waiting)):
+            if (waiting and waiting[-1][1].slow_for) or (
+                len(waiting) >= self._size and self._runner.is_nearly_done
+            ):
                 return
             if entry := self._scheduler.next():
                 self._waiting.append(entry)
@@ -125,17 +133,16 @@ class Search:
             batch.append(waiting.popleft())
         return batch
 
-    def _run(self, plans: Sequence[Plan], *, is_quick: bool) -> list[Outcome]:
-        """Quick plans use only what the pool has ready, and the next ones are made while they run."""
+    def _run(self, plans: Sequence[Plan], *, may_compile: bool, plans_ahead: bool = False) -> list[Outcome]:
         began, needs_worker = self._clock(), not self._runner.served
         try:
-            self._runner.submit([plan.case for plan in plans], may_compile=not is_quick)
+            self._runner.submit([plan.case for plan in plans], may_compile=may_compile)
         except TargetError as error:
             return [Outcome(inconclusive=str(error))]
         if needs_worker:
             self._setback.starts.append(self._clock() - began)
-        if is_quick and self._most_at_once > 1:
-            self._plan()
+        if plans_ahead and self._most_at_once > 1:
+            self._plan(while_busy=True)
         outcomes = self._runner.collect()
         if self.history and self._runner.served == len(outcomes):  # these wanted a worker of their own
             self.history = []

@@ -1,7 +1,7 @@
 """Which program of the corpus is mutated next."""
 
 import heapq
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from itertools import count
 
@@ -11,6 +11,7 @@ from clfuzz.choices import Choices
 from clfuzz.ops.base import Op
 
 _LEAST_WORTH = 1e-6
+_MOST_UNEXAMINED = 1024
 _WHEN_SPENT, _AFTER_A_FAILURE = 0.1, 0.2  # of its worth
 
 
@@ -60,6 +61,7 @@ class Parents:
     def __init__(self) -> None:
         self._all: list[Parent] = []
         self._turns, self._aimed_turns = _Turns(), _Turns()
+        self.unexamined: deque[Parent] = deque(maxlen=_MOST_UNEXAMINED)
         # Those that did something new, and their objects' makers.
         self.operations = defaultdict[type[Op], list[Op]](list)
 
@@ -73,6 +75,7 @@ class Parents:
         self._turns.add(parent)
         if parent.aimed and parent.ops:
             self._aimed_turns.add(parent)
+            self.unexamined.append(parent)
 
     @property
     def has_aimed(self) -> bool:

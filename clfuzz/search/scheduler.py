@@ -23,7 +23,7 @@ class Scheduler:
         self, sources: Sequence[Source], clock: Clock, reporter: Reporter, *, repeatable: bool = False
     ) -> None:
         self.sources, self._clock, self._reporter = list(sources), clock, reporter
-        self._repeatable = repeatable
+        self.repeatable = repeatable
         self._ahead = dict.fromkeys(sources, 0.0)  # seconds used, divided by the share
         self._front = self._total = 0.0
         self._errors = dict.fromkeys(sources, 0)
@@ -84,7 +84,7 @@ class Scheduler:
             self._reporter.notice(f"the source '{source.name}' keeps failing ({last}), and is switched off")
 
     def _charge(self, source: Source, seconds: float, estimate: float) -> None:
-        cost = estimate if self._repeatable else seconds
+        cost = estimate if self.repeatable else seconds
         self._ahead[source] += cost / source.share
         self._total += cost
 

@@ -66,4 +66,6 @@ def trimmed_after(ops: Sequence[Op], operation: int) -> list[Sequence[Op]]:
         for chosen in (nearest | _last_of_each_kind(loose), nearest):
             if len(form := _with_makers(loose, chosen)) <= _WORTH_A_TRY * len(forms[0]):
                 forms.insert(0, form)
+        if len(form := _with_makers(loose, [operation])) < len(forms[0]):
+            forms.insert(0, form)
     return forms

@@ -92,6 +92,7 @@ class Executor:
         self._round = self._depth = 0
         self._weighing_credit = 0.1  # seconds
         self._grace = self._loops_end = 0.0
+        self._has_missed_callback = False
         self._handlers: dict[type, Callable[[Any], int | None]] = {
             Build: self._build, Allocate: self._allocate, Free: self._free,
             Store: self._store, Check: self._check, CheckPointer: self._check_pointer, Load: self._load,
@@ -116,7 +117,7 @@ class Executor:
 
     def _run_program(self, steps: list[Step]) -> Done:
         self._steps, self._session.building, began = steps, 0, time.monotonic()
-        self._records, self._first, self._depth = [], self._used, 0
+        self._records, self._first, self._depth, self._has_missed_callback = [], self._used, 0, False
         self._round = self._progress[SharedMemory.ROUND] = 0
         try:
             self._run(0, len(steps))
@@ -213,7 +214,7 @@ class Executor:
 
     def _count(self, step: Count) -> None:
         counts, token = self._caller.calls_back, self._values[step.counter]
-        if step.wait:
+        if step.wait and not self._has_missed_callback:  # one is enough to fail the program
             # A callback has no deadline, so it is missing only once nothing is left that could hold it up.
             session = self._session
             for share, give_up in ((0.2, session.replace_queue), (0.1, session.replace_context), (1, None)):
@@ -224,7 +225,8 @@ class Executor:
                     give_up()
         calls = counts.pop(token) if step.wait else counts[token]
         self._observe(step.check, bytes([min(calls, 255)]))
-        if step.wait and not calls and self._depth:  # or every further round would wait as long
+        self._has_missed_callback |= step.wait and not calls
+        if step.wait and not calls and self._depth:  # so that the judge can end the loop
             self._hand_over()
 
     def _hear(self, step: Hear) -> None:

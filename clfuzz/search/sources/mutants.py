@@ -7,7 +7,7 @@ from clfuzz.generate import mutation
 from clfuzz.generate.builder import Builder
 from clfuzz.generate.scenes import EVERYDAY
 from clfuzz.generate.stretch import stretched
-from clfuzz.generate.variations import Variations
+from clfuzz.generate.variations import Variations, look_closely
 from clfuzz.ops.base import Op
 from clfuzz.search.drafts import Drafts, finish
 from clfuzz.search.parents import Parent, Parents
@@ -75,7 +75,7 @@ class Mutants(_FromParents):
 class LastOperations(Source):
     """Variations on the operations that reached the rarest blocks."""
 
-    name, activity, share = "variations", SMALL, 0.95
+    name, activity, share = "variations", SMALL, 1.3
 
     def __init__(self, drafts: Drafts, parents: Parents) -> None:
         self._drafts, self._parents = drafts, parents
@@ -89,6 +89,25 @@ class LastOperations(Source):
         builder.families |= self._drafts.families & {"ordering", *EVERYDAY}
         ops = stretched(parent.ops, builder.choices) if builder.choices.one_in(_STRETCHED) else parent.ops
         Variations(builder, ops, self._parents.operations).build()
+        return finish(builder, parent=parent)
+
+
+class CloseLooks(Source):
+    """One program for each that reached a new block. Whatever went wrong there may have been overwritten, or unseen."""
+
+    name, activity, share = "close looks", SMALL, 0.12
+
+    def __init__(self, drafts: Drafts, parents: Parents) -> None:
+        self._drafts, self._parents = drafts, parents
+
+    def has_work(self) -> bool:
+        return bool(self._parents.unexamined)
+
+    def next(self) -> Plan:
+        parent = self._parents.unexamined.pop()  # the latest is the rarest
+        builder = self._drafts.quick(parent.ops)
+        builder.families |= self._drafts.families & {"ordering"}
+        look_closely(builder, parent.ops)
         return finish(builder, parent=parent)
 
 

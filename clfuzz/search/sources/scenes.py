@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from clfuzz.generate.scenes import EVERYDAY, add_circumstance, add_launch, set_scene
+from clfuzz.generate.scenes import EVERYDAY, FOR_BUFFERS, add_circumstance, add_launch, set_scene
 from clfuzz.search.drafts import finish
 from clfuzz.search.source import Plan
 from clfuzz.search.sources.mutants import FromSavedStates
 
 _ENDINGS = 6  # that go on from one scene
 _SUBJECTS = (*["buffers"] * 7, "images", "images", "images", "svm", "svm", "usm")
-_FOR_BUFFERS = frozenset({"buffers", "rect", "maps", "kernels", "programs"})
 
 
 class Scenes(FromSavedStates):
@@ -18,7 +17,7 @@ class Scenes(FromSavedStates):
     def _take_turn(self) -> Iterator[Plan]:
         drafts, choices = self._drafts, self._drafts.choices
         family = choices.pick([each for each in _SUBJECTS if each in drafts.families] or ["buffers"])
-        acting = drafts.families & (_FOR_BUFFERS if family == "buffers" else {family}) or drafts.families
+        acting = drafts.families & (FOR_BUFFERS if family == "buffers" else {family}) or drafts.families
         stem = drafts.quick()
         stem.families = (stem.families | acting | drafts.families & {"ordering"}) - {"threads", "devices"}
         set_scene(stem, family)

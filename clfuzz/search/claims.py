@@ -1,0 +1,145 @@
+"""From a program's first hit of some blocks to the least of it that hits them again. A race's blocks do not recur."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import suppress
+
+from msgspec import Struct
+
+from clfuzz.api.limits import Limits
+from clfuzz.coverage.breakpoints import Breakpoints
+from clfuzz.coverage.frontier import Frontier
+from clfuzz.findings.failure import Outcome
+from clfuzz.kernels.compiled import Compile
+from clfuzz.ops.base import Op
+from clfuzz.ops.devices import Setting
+from clfuzz.program.simulate import Case, salvage
+from clfuzz.search.corpus import MAX_BLOCKS
+from clfuzz.search.source import Plan
+from clfuzz.search.trimming import trimmed_after
+from clfuzz.worker.protocol import SharedMemory
+
+_CHANCES = 3  # that a block gets to be hit by a program that can be kept
+_MOST_ENTRIES = 4  # from one program; the first ones reach something new with every operation
+_FIRST_PROGRAMS = 200  # what these reach is common, and needs no entry
+_RARE_AFTER = 1000  # programs; what is reached later gets turns enough to be worth shrinking
+_MOST_SHRINKING = 200  # operations of all the programs that one claim tries
+_MOST_WAITING = 512
+
+
+class _Hit(Struct):
+    case: Case
+    blocks: list[int]
+
+
+# It yields the blocks to arm and a program to run, and is told which of them that has hit.
+_Trials = Generator[tuple[Sequence[int], Sequence[Op]], _Hit | None, None]
+
+
+class _Claim(Struct):
+    trials: _Trials
+    compiles: Sequence[Compile]
+    blocks: Sequence[int]  # of the next trial
+    ops: Sequence[Op]
+
+
+class Claims:
+    def __init__(
+        self,
+        breakpoints: Breakpoints,
+        limits: Limits,
+        run: Callable[[Sequence[Case]], Sequence[Outcome]],
+        is_compiled: Callable[[Compile], bool],
+        keep: Callable[[Case, Sequence[str]], None],
+        most_at_once: int,
+    ) -> None:
+        self._breakpoints, self._limits, self._run = breakpoints, limits, run
+        self._is_compiled, self._keep, self._most_at_once = is_compiled, keep, most_at_once
+        self.frontier = Frontier(breakpoints)
+        self._waiting: deque[_Claim] = deque(maxlen=_MOST_WAITING)
+        self._chances_used = Counter[int]()
+
+    def note(self, plans: Mapping[int, Plan], hits: Mapping[int, int], programs: int) -> None:
+        """`plans` are those of a batch that may be kept, by their place in it. `programs` have run so far."""
+        by_place, uncredited = defaultdict[int, dict[int, list[int]]](dict), []
+        for block, position in hits.items():
+            self._chances_used[block] += 1
+            program, step = SharedMemory.place(position)
+            if program not in plans:
+                uncredited += [block] * (self._chances_used[block] == 1)
+            elif self._chances_used[block] <= _CHANCES:
+                by_place[program].setdefault(plans[program].case.owner(step), []).append(block)
+        for program, by_operation in by_place.items():
+            plan = plans[program]
+            for number, operation in enumerate(sorted(by_operation, reverse=True)):
+                blocks = sorted(by_operation[operation], key=self.frontier.has)
+                if claimed := blocks[-MAX_BLOCKS:] * (number < _MOST_ENTRIES):
+                    forms = trimmed_after(plan.case.ops, operation)
+                    trials = self._trials(claimed, forms, is_rare=programs > _RARE_AFTER)
+                    self._waiting.append(_Claim(trials, plan.compiles, *next(trials)))
+                if programs > _FIRST_PROGRAMS:
+                    uncredited += (each for each in blocks if each not in claimed and self.frontier.has(each))
+        self._breakpoints.report_again(uncredited)
+
+    def _trials(self, blocks: Sequence[int], forms: Sequence[Sequence[Op]], *, is_rare: bool) -> _Trials:
+        for form in forms:
+            if hit := (yield blocks, [op for op in form if not isinstance(op, Setting)]):
+                leading = list(filter(self.frontier.has, hit.blocks))
+                case = (yield from _shrunk(hit.case, leading)) if leading and is_rare else hit.case
+                self._keep(case, list(map(self._breakpoints.name, hit.blocks)))
+                if not (
+                    blocks := [each for each in blocks if each not in hit.blocks and self.frontier.has(each)]
+                ):
+                    return
+
+    def test(self) -> None:
+        """Until one has cost the worker, or so few are left that they had better wait for company."""
+        while batch := self._next_batch():
+            self._breakpoints.rearm({block for claim, _ in batch for block in claim.blocks})
+            outcomes = self._run([case for _, case in batch])
+            hitters = {block: SharedMemory.place(at)[0] for block, at in self._breakpoints.drain().items()}
+            for index, (claim, case) in enumerate(batch):
+                own = [block for block in claim.blocks if hitters.get(block) == index]
+                was_forestalled = any(hitters.get(block, index) < index for block in claim.blocks)
+                if index >= len(outcomes) or (was_forestalled and not own):
+                    self._waiting.append(claim)
+                elif outcomes[index].passed:
+                    self._go_on(claim, _Hit(case, own) if own else None)
+            if not outcomes[-1].passed or len(self._waiting) < self._most_at_once:
+                return
+
+    def _go_on(self, claim: _Claim, hit: _Hit | None) -> None:
+        with suppress(StopIteration):
+            claim.blocks, claim.ops = claim.trials.send(hit)
+            self._waiting.append(claim)
+
+    def _next_batch(self) -> list[tuple[_Claim, Case]]:
+        batch: list[tuple[_Claim, Case]] = []
+        for claim in [self._waiting.popleft() for _ in range(len(self._waiting))]:
+            if len(batch) == self._most_at_once or not all(map(self._is_compiled, claim.compiles)):
+                self._waiting.append(claim)
+            elif (case := salvage(claim.ops, self._limits)) and case.ops:
+                batch.append((claim, case))
+            else:
+                self._go_on(claim, None)
+        return batch
+
+
+def _shrunk(
+    case: Case, blocks: Sequence[int]
+) -> Generator[tuple[Sequence[int], Sequence[Op]], _Hit | None, Case]:
+    """Without the operations before its last that these blocks do not need."""
+    size, left = (len(case.ops) - 1) // 2 or 1, _MOST_SHRINKING
+    while size:
+        stop = len(case.ops) - 1
+        while stop > 0 and left > 0:
+            start = max(stop - size, 0)
+            dropped, last = case.ops[start:stop], case.ops[-1]
+            if not any(op.makes and op.defined()[0] in last.used() for op in dropped):
+                left -= len(case.ops) - len(dropped)
+                hit = yield blocks, [*case.ops[:start], *case.ops[stop:]]
+                if hit and len(hit.blocks) == len(blocks) and type(hit.case.ops[-1]) is type(last):
+                    case = hit.case
+            stop = min(start, len(case.ops) - 1)
+        size //= 2
+    return case
