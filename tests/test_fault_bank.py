@@ -26,6 +26,7 @@ from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import Options
 from clfuzz.targets import discovery, probes
 from clfuzz.triage.blocks import BlockFinder
+from clfuzz.triage.confirm import confirm
 from clfuzz.triage.overtaking import without_the_race
 from clfuzz.triage.pipeline import Triage
 from clfuzz.triage.sighting import sight
@@ -188,6 +189,22 @@ def test_a_known_bug_that_is_seen_again_after_a_history_is_minimized_into_its_fi
             found.append(see_through(work).finding.id)
         triage.blocks.close()
     assert found[0] == found[1]
+
+
+def test_a_count_of_calls_becomes_a_loop_that_is_not_much_longer_than_it_needs(build, tmp_path):
+    target = planted_target(
+        build,
+        tmp_path,
+        ("clEnqueueFillBuffer", "history.calls[CALL_clEnqueueWriteBuffer] >= 70", faults.CRASH),
+    )
+    earlier = [frames.encode(ops_of("a = buffer size=8; write a"))] * 100
+    with Runner(target, Options()) as runner:
+        limits = runner.limits()
+        case = simulate(ops_of("a = buffer size=8; fill a pattern=0x01"), limits)
+        assert runner.run(simulate(ops_of("repeat 70; b = buffer size=8; write b; end"), limits)).passed
+        failure = runner.run(case).failure
+        found = see_through(confirm(Trial(runner, limits, case.ops, failure), case.ops, earlier))
+    assert 70 <= found[0].count <= 100
 
 
 def test_a_leak_that_needs_an_earlier_program_takes_that_into_its_loop(build, tmp_path):

@@ -4,6 +4,7 @@ import pytest
 from test_properties import NEWEST
 
 from clfuzz.api import constants as cl
+from clfuzz.coverage.tracer import code_mappings
 from clfuzz.findings.failure import Difference, Failure, Frame
 from clfuzz.findings.grouping import OwnCode, same_bug
 from clfuzz.findings.pattern import Pattern, essence
@@ -134,6 +135,11 @@ def test_steering_keeps_to_the_range_that_fails(offset, avoided):
 )  # fmt: skip
 def test_last_words_are_cut_to_what_does_not_vary(stderr, said):
     assert complaint(stderr) == said
+
+
+def test_a_mapping_that_another_dying_thread_has_written_into_is_passed_over():
+    line = b"7f00-7fff r-xp 00001000 fe:00 42     /lib/libdriver.so\n"
+    assert code_mappings(b"numpy.linalg" + line + line) == [(0x7F00, 0x7FFF, 0x1000, 42, "/lib/libdriver.so")]
 
 
 def test_a_wrong_pointer_is_described_by_its_distance():

@@ -8,6 +8,7 @@ import pytest
 from fakes import LIMITS, case_of, crash_in
 from msgspec import structs
 
+from clfuzz.api.limits import MIB
 from clfuzz.api.settings import KEEP_KERNELS
 from clfuzz.campaign.pace import Pace
 from clfuzz.findings.failure import Outcome
@@ -31,6 +32,7 @@ from clfuzz.search.source import Plan, Source
 from clfuzz.search.sources.byte_inputs import ByteInputs, atheris_is_installed
 from clfuzz.search.sources.compiles import OwnPrograms
 from clfuzz.search.sources.given import Replays
+from clfuzz.search.sources.peaks import Peaks
 from clfuzz.search.sources.seasons import Seasons, ShortSeasons
 from clfuzz.search.steering import Steering
 
@@ -189,6 +191,15 @@ def test_a_tenth_of_operations_are_launches_and_they_mix_with_all_else(warm):
     assert min(beside[keyword] for keyword in ("sub_buffer", "map", "queue", "svm", "release")) > 50
 
 
+def test_what_an_observer_makes_of_small_programs_is_run_as_a_small_program():
+    bench, allowed = Bench(), []
+    search, submit = bench.use(Numbered("a")).search, bench.runner.submit
+    bench.runner.submit = lambda cases, may_compile: (allowed.append(may_compile), submit(cases, may_compile))
+    search.observers.append(lambda *_: search.run_again([case_of("finish")]))
+    search.step()
+    assert allowed == [False, False]
+
+
 def test_a_large_corpus_is_read_while_the_search_goes_on(tmp_path):
     earlier = Corpus(tmp_path, print)
     for size in range(1, 1001):
@@ -333,6 +344,14 @@ def test_a_new_block_earns_a_cut_down_program_its_place_even_if_a_later_one_kill
 def able_drafts(**limits):
     bench, limits = Bench(), structs.replace(LIMITS, **fakes.EXTENSIONS | limits)
     return Drafts(limits, usable_families(limits) - FLAGGED, frozenset(), 1, bench.pool, bench.steering)
+
+
+def test_peaks_have_large_buffers_of_which_they_move_a_few_mebibytes():
+    source = Peaks(able_drafts())
+    cases = [source.next().case for _ in range(60)]
+    sizes = [op.size for case in cases for op in case.ops if op.makes]
+    assert min(sizes) >= MIB and max(sizes) > 16 * MIB
+    assert max(len(each.data) for case in cases for each in case.script.expectations) <= 8 * MIB
 
 
 def test_a_few_seasons_give_every_setting_a_turn_and_leave_some_programs_plain():

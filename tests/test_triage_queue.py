@@ -73,6 +73,23 @@ def test_a_sighting_that_is_nearly_filed_is_not_put_aside_for_a_new_one(triage, 
     assert ([finding.kind for finding in triage.store.findings()], len(nearly)) == (["crash"], 1)
 
 
+def test_a_new_bug_that_fails_every_time_is_saved_before_a_later_sighting_is_looked_at(triage, monkeypatch):
+    monkeypatch.setattr("clfuzz.triage.queue._TURN", 0.001)
+    monkeypatch.setattr("clfuzz.triage.queue._CHEAP", 0.5)
+    monkeypatch.setattr("clfuzz.triage.queue._TO_SAVE", 60)
+    leave_waiting(triage, FILL)
+    queue, confirmed = TriageQueue(triage, frozenset(FAMILIES), fakes.Reporter()), []
+    hold_on = triage.on_dependable
+    triage.on_dependable = lambda: (time.sleep(0.5), hold_on(), confirmed.append(True))
+    while not confirmed:
+        queue.take_turn(WAITING)
+    leave_waiting(triage, SUB_BUFFER)
+    while not triage.store.findings():
+        queue.take_turn(WAITING)
+    queue.close()
+    assert ([finding.kind for finding in triage.store.findings()], len(confirmed)) == (["crash"], 1)
+
+
 def test_a_sighting_is_recognized_as_soon_as_its_bug_is_known(triage):
     leave_waiting(triage, FILL)
     case = simulate(ops_of(f"b = buffer size=64; read b; {FILL}"), triage.probed.limits)

@@ -8,10 +8,8 @@ from clfuzz.runner.runner import Runner
 from clfuzz.search.reporter import Clock
 
 _TIMEOUT, _GRACE = 1.0, 0.1  # seconds, for a hang and for a callback
-_PROOF, _QUICK = (
-    100,
-    0.05,
-)  # so many small programs, of so many seconds on average, show that a driver is quick
+# So many small programs, of so many seconds on average, show that a driver is quick.
+_PROOF, _QUICK = 10, 0.05
 _WHOLE_WAITS = 0.02  # of the time; only such a one can vouch for a hang that never comes again
 _AFTER_A_REFUSAL = 2000  # programs, after which a worker that was kept is replaced all the same
 

@@ -25,7 +25,7 @@ from clfuzz.triage.work import Work, within
 _SMALL, _MODEST = 1 << 14, 1 << 22  # bytes
 _STAGE_RUNS = 3
 _MIN_ROUNDS, MAX_ROUNDS = 16, 200_000
-_SHORT_LOOP, LONG_LOOP = 0.25, 2.5  # seconds
+SHORT_LOOP, LONG_LOOP = 0.25, 2.5  # seconds
 _MARGIN_WHILE_MINIMIZING = 6  # times the rounds that it has taken to fail
 _LEAK_ROUNDS = (MIN_LEAK_ROUNDS, 10 * MIN_LEAK_ROUNDS)  # it must have begun within the first quarter
 _SHORT_LEAK, _FEW_PROGRAMS = 12, 6  # operations, and programs of a history
@@ -110,7 +110,9 @@ def _after_history(trial: Trial, bisection: Bisection, most: int, keeps: Callabl
     yield from within(_BISECT_SECONDS, bisection.cut_down())
     whole = trial.case(bisection.found)
     trial.fresh = True
-    return bisection.found if whole and trial.rate(whole, 2) else None
+    hits = trial.rate(whole, 2) if whole else 0
+    trial.is_dependable = hits == 2
+    return bisection.found if hits else None
 
 
 def _is_lent(trial: Trial, op: Op) -> bool:
@@ -170,7 +172,7 @@ def confirm(trial: Trial, ops: Sequence[Op], earlier: Sequence[bytes]) -> Found:
         return (yield from _leak_after_history(trial, whole, earlier))
     # Rounds of a large program take seconds each, and what needs many of them seldom needs their size too.
     bodies = [*[scaled_to(body, _MODEST)] * (case.footprint > LARGE_FOOTPRINT), body_of(case.ops)[0], *bare]
-    if found := (yield from _in_loops(trial, bodies, _SHORT_LOOP)):
+    if found := (yield from _in_loops(trial, bodies, SHORT_LOOP)):
         return found
     if hits or trial.rate(case, 3):  # it depends on how the process happens to start
         trial.tries = 8

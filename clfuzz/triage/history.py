@@ -24,6 +24,7 @@ _LAYOUT = hashlib.sha256(repr([(k, v.__struct_fields__) for k, v in OPERATIONS.i
 _FIRST_RELEASE = "03db96ec6dce49960554d15d4e3d5e8d5f42b347ba706b3396a2b0c63445f558"
 _MODELLED_AT_ONCE = 1000  # programs; about half a second
 _FEW, _MOST_ROUNDS, _MOST_BRINKS = 6, 5000, 3
+_SHARES_OF_ROUNDS = (16, 4, 1)
 
 
 def pack(programs: Sequence[bytes]) -> bytes:
@@ -120,6 +121,13 @@ class Bisection:
         while untried:
             ops = max(earlier, key=lambda ops: len(untried.intersection(op.keyword for op in ops)))
             untried -= {op.keyword for op in ops}
+            if (yield from self._try_loop(ops, rounds, last)):
+                return True
+        return False
+
+    def _try_loop(self, ops: Sequence[Op], most: int, last: Sequence[Op]) -> Work[bool]:
+        """With few rounds first, since all that follows runs them again and again."""
+        for rounds in sorted({max(most // share, 1) for share in _SHARES_OF_ROUNDS}):
             candidate = [*repeated(ops, rounds), *repeated(last, 1)]
             if (case := self._trial.case(candidate)) and self._trial.alone(case):
                 self._looped, self._repeated = candidate, ops

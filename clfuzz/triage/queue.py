@@ -36,7 +36,7 @@ _MINIMIZE_SECONDS = 60
 _TURN = 1.5  # seconds; changing tasks costs a worker
 _CHEAP, _DEAR = 1.5, 6  # seconds: what a shallow bug takes, and one with a kernel or a leak
 _STUBBORN_AFTER = 9
-_TO_SHRINK, _TO_FILE = 10, 8  # seconds that it may take, for a failure that comes every time
+_TO_SAVE, _TO_SHRINK, _TO_FILE = 3, 10, 8  # seconds that it may take, for a failure that comes every time
 _MAX_ATTEMPTS = 3
 _LONGEST_LEAD = 30  # seconds, after which a task no longer holds its kin back
 _SLOW_START = 0.5  # seconds; only for a first turn, or every launch would wait for all else
@@ -76,13 +76,14 @@ class _Task(Struct, eq=False):
     spent: float = 0
     lead: float = _LONGEST_LEAD
     awaited: Future[Any] | None = None
-    kept_rank: float = 0  # which it has at the worst, until it has spent so much:
-    kept_until: float = 0
+    kept_ranks: dict[float, float] = {}  # each of which it has at the worst, until it has spent so much
 
     def rank(self) -> float:
         if self.sighting and not self.spent:
             return _SLOW_START * is_slow_to_start(self.sighting)
-        return min(_rank(self.spent), self.kept_rank) if self.spent < self.kept_until else _rank(self.spent)
+        return min(
+            [_rank(self.spent), *(rank for rank, until in self.kept_ranks.items() if self.spent < until)]
+        )
 
 
 def _head_start(finding: Finding) -> float:
@@ -140,7 +141,7 @@ class TriageQueue:
         except BaseException as error:
             self._abandon(task, error)
         task.spent += time.monotonic() - began
-        is_stubborn = task.spent > max(_STUBBORN_AFTER, task.kept_until)
+        is_stubborn = task.spent > max([_STUBBORN_AFTER, *task.kept_ranks.values()])
         if task.sighting and stage is Stage.SIGHTING and is_stubborn and task in self._tasks:
             task.stage = Stage.STUBBORN
             self._triage.pending.mark_as_patient(task.sighting)
@@ -215,12 +216,13 @@ class TriageQueue:
         if (task := self._present) and task.kin == "random":
             task.lead = task.spent + _MINIMIZE_SECONDS + _DEAR
         else:
+            self._keep_rank(0, _TO_SAVE)  # no known bug explains it, while one will explain most newcomers
             self._keep_rank(_CHEAP, _TO_SHRINK)
 
     def _keep_rank(self, rank: float, seconds: float) -> None:
         """What a task has taken says little of what is left, once it is known how far it has come."""
         if (task := self._present) and task.sighting:
-            task.kept_rank, task.kept_until = rank, self._spent_on(task) + seconds
+            task.kept_ranks[rank] = self._spent_on(task) + seconds
 
     def _settle(self, filed: Filed) -> None:
         """What is left of the present task can wait."""
@@ -229,7 +231,7 @@ class TriageQueue:
             self._listener.log(
                 "triaged", stage="sighting", subject=task.subject, seconds=self._spent_on(task)
             )
-            task.kept_until = 0
+            task.kept_ranks.clear()
             task.sighting, task.kin = None, task.kin * (not filed.finding.minimized)
             if filed.finding.minimized:
                 task.stage, task.subject = Stage.LOOKING_BEHIND, f"behind {task.subject}"

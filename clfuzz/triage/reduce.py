@@ -117,6 +117,10 @@ def _up_to_refusal(trial: Trial, ops: list[Op]) -> list[Op]:
     return shorter if is_by_chance and is_straight and trial.case(shorter) else ops
 
 
+def _trusts_used_workers(trial: Trial) -> bool:
+    return not trial.fresh and trial.tries == 1 and trial.failure.kind != "leak"
+
+
 class Reduction:
     """`wants_early` is asked, while minimizing goes on, whether a program is worth saving as it is.
 
@@ -145,11 +149,11 @@ class Reduction:
         reduced = yield from self._minimized(_up_to_refusal(trial, start))
         if reduced is None:
             return None
-        looked_dependable = not trial.fresh and trial.tries == 1 and trial.failure.kind != "leak"
-        if reduced.reproduced < reduced.runs and looked_dependable:
-            # It is a race, or a failure that owed something to a used worker.
+        if reduced.reproduced < reduced.runs and _trusts_used_workers(trial):
+            # It is a race; or, if it never came again, it more likely owed something to the candidate before.
             trial.fresh = True
-            again = yield from confirm.in_a_loop(trial, body_of(reduced.result.ops)[0], confirm.LONG_LOOP)
+            seconds = confirm.LONG_LOOP if reduced.reproduced else confirm.SHORT_LOOP
+            again = yield from confirm.in_a_loop(trial, body_of(reduced.result.ops)[0], seconds)
             if again or not reduced.reproduced:
                 reduced = (yield from self._minimized(again or start)) or reduced
         if not reduced.reproduced:
@@ -204,6 +208,8 @@ class Reduction:
                 offered = True
                 self._on_measuring()
                 runs, hits = yield from measure(trial, result.ops, _RUNS_MEANWHILE)
+                if not hits and _trusts_used_workers(trial):
+                    break  # the failure has been lost on the way
                 if hits and _holds_up(trial, result.ops):
                     early = overtaker(trial, result.ops)
                     self._save_early(Reduced(structs.replace(result), runs, hits, overtaker=early))
