@@ -121,6 +121,12 @@ def plant(target, tmp_path_factory):
     return with_fault
 
 
+@pytest.mark.parametrize("line", ["barrier legacy=yes", "marker event=e; barrier wait=e legacy=yes"])
+def test_a_legacy_barrier_compiles_without_a_warning(limits, line):
+    case = simulate(text.parse("clfuzz 1\n" + line.replace(";", "\n")).ops, limits)
+    assert_clean(c_source(case, None, comment=[]))
+
+
 @both_forms
 def test_generated_programs_compile_without_a_warning(limits, faithful):
     choices = SeededChoices(1)

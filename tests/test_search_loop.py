@@ -349,7 +349,7 @@ def able_drafts(**limits):
 def test_peaks_have_large_buffers_of_which_they_move_a_few_mebibytes():
     source = Peaks(able_drafts())
     cases = [source.next().case for _ in range(60)]
-    sizes = [op.size for case in cases for op in case.ops if op.makes]
+    sizes = [op.size for case in cases for op in case.ops if op.keyword in ("buffer", "svm")]
     assert min(sizes) >= MIB and max(sizes) > 16 * MIB
     assert max(len(each.data) for case in cases for each in case.script.expectations) <= 8 * MIB
 
