@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import planted as planted_icd
 import pytest
+from fakes import ops_of
 from msgspec import structs
 
 from clfuzz.api.data import PERIOD, seeded
@@ -123,7 +124,7 @@ def plant(target, tmp_path_factory):
 
 @pytest.mark.parametrize("line", ["barrier legacy=yes", "marker event=e; barrier wait=e legacy=yes"])
 def test_a_legacy_barrier_compiles_without_a_warning(limits, line):
-    case = simulate(text.parse("clfuzz 1\n" + line.replace(";", "\n")).ops, limits)
+    case = simulate(ops_of(line), limits)
     assert_clean(c_source(case, None, comment=[]))
 
 
