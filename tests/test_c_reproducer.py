@@ -125,7 +125,7 @@ def plant(target, tmp_path_factory):
 @pytest.mark.parametrize("line", ["barrier legacy=yes", "marker event=e; barrier wait=e legacy=yes"])
 def test_a_legacy_barrier_compiles_without_a_warning(limits, line):
     case = simulate(ops_of(line), limits)
-    assert_clean(c_source(case, None, comment=[]))
+    assert_clean(c_source(case, None, comment=[], faithful=False))
 
 
 @both_forms

@@ -5,10 +5,13 @@ import pytest
 from fakes import case_of, crash_in
 from test_search_loop import Bench, Numbered
 
+from clfuzz import files
 from clfuzz.findings.failure import Failure, Outcome
+from clfuzz.kernels.library import LIBRARY
 from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import Options
 from clfuzz.search import impatience
+from clfuzz.targets import discovery
 
 PASSING = "a = buffer size=4096 data=1; write a data=2; read a"
 
@@ -96,3 +99,18 @@ def test_a_quick_driver_s_hang_gets_the_whole_timeout_only_now_and_then():
 
 def test_a_slow_driver_s_first_hang_gets_the_whole_timeout():
     assert list(waits_for_hangs(2, [0, 100])) == [(10, False), (1, True)]
+
+
+@pytest.mark.parametrize(("first_took", "is_kept"), [(1e-3, True), (1e3, False)])
+def test_a_batch_is_kept_as_a_binary_only_if_the_driver_takes_as_long_again(tmp_path, first_took, is_kept):
+    case = case_of("b = buffer size=64 data=1; k = kernel add; set_args k b,1; launch k size=16; read b")
+    with Runner(discovery.resolve(None, None), Options(), scratch=tmp_path / "cache") as runner:
+        runner.add_batch([LIBRARY["add"].source, LIBRARY["copy_bytes"].source])
+        assert runner.run(case).passed
+        (note,) = runner.scratch.glob("binaries/*/*")
+        runner.restart(empty_cache=True)
+        files.write_atomically(note, str(first_took))
+        assert runner.run(case).passed
+        assert note.with_suffix("").exists() == is_kept
+        runner.restart()
+        assert runner.run(case).passed

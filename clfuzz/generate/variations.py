@@ -105,7 +105,7 @@ class Variations:
     def _lead_up(self, *, is_led: bool) -> None:
         """What goes before it may matter as the last command on its object, or as the last of all."""
         builder, stage, style = self._builder, self._stage, self._choices.below(20)
-        if style < 3:
+        if style < 4:
             scenes.add_launch(builder)
         elif style < 8:
             self._add_neighbour()

@@ -17,7 +17,7 @@ from clfuzz.coverage import counters
 from clfuzz.runner.heap_check import POISON_FREED
 from clfuzz.runner.target import Target, TargetError, environment
 from clfuzz.system import nameless_file
-from clfuzz.worker.protocol import Channel, Reply, SharedMemory
+from clfuzz.worker.protocol import BINARIES, Channel, Reply, SharedMemory
 
 _START_TIMEOUT = 120
 _TICK = 0.05
@@ -78,6 +78,7 @@ class Workers:
             "OPENBLAS_NUM_THREADS": "1",  # a thread would not survive the fork
             "PYOPENCL_NO_CACHE": "1",
             "PYTHONPATH": os.pathsep.join(_import_path()),
+            BINARIES: str(scratch / "binaries"),
             counters.VARIABLE: target.library if counters.writer_in(Path(target.library)) else "",
         }
         self._parent: subprocess.Popen[bytes] | None = None

@@ -12,6 +12,8 @@ from clfuzz.api.limits import MIB, Limits
 from clfuzz.api.steps import Step
 from clfuzz.system import nameless_file
 
+BINARIES = "CLFUZZ_BINARIES"  # the variable that names a folder for what a worker keeps for the next
+
 
 class Device(Struct, frozen=True):
     name: str

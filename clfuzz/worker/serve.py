@@ -6,6 +6,7 @@ import os
 import socket
 import tempfile
 import traceback
+from pathlib import Path
 
 import pyopencl
 
@@ -53,12 +54,13 @@ class _Unusable(Exception):
     pass
 
 
-def _apply_settings(settings: tuple[str, ...]) -> None:
-    """Not every setting is part of a cache's key, so each choice of them has a cache of its own."""
+def _apply_settings(settings: tuple[str, ...]) -> Path:
+    """Not every setting is part of a cache's key, so each choice of them has its own. Returns that for binaries."""
     os.environ.update(setting.partition("=")[::2] for setting in settings)
     compiling = "+".join(each for each in settings if each not in KEEP_KERNELS)
     if compiling and (cache := os.environ.get("POCL_CACHE_DIR")):
         os.environ["POCL_CACHE_DIR"] = os.path.join(cache, files.slug(compiling))
+    return Path(os.environ[protocol.BINARIES], files.slug(compiling or "plain"))
 
 
 def _run_programs(channel: Channel, opening: protocol.Open, shared: SharedMemory) -> None:
@@ -72,11 +74,11 @@ def _run_programs(channel: Channel, opening: protocol.Open, shared: SharedMemory
         os.chdir(tempfile.gettempdir())  # a compiler in trouble may leave dumps of its state
         return chosen
 
-    _apply_settings(opening.settings)
+    binaries = _apply_settings(opening.settings)
     if opening.cold:
         os.putenv(*UNSORTED_PLATFORMS.split("="))
     caller = Caller()
-    session = Session(find_devices, caller)
+    session = Session(find_devices, caller, binaries)
     executor = Executor(session, caller, shared, channel)
     if not opening.cold:
         session.start()

@@ -3,19 +3,23 @@
 import ctypes
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import pyopencl
 
 from clfuzz.api import constants as cl
 from clfuzz.api.steps import CONTEXT, DEVICES, FIRST_CONTEXT, QUEUE, Build
+from clfuzz.worker.binaries import KeptBinary
 from clfuzz.worker.calls import Caller
 
 _MAX_PROGRAMS = 160
 
 
 class Session:
-    def __init__(self, find_devices: Callable[[], list[pyopencl.Device]], caller: Caller) -> None:
-        self._find_devices, self._caller = find_devices, caller
+    def __init__(
+        self, find_devices: Callable[[], list[pyopencl.Device]], caller: Caller, binaries: Path
+    ) -> None:
+        self._find_devices, self._caller, self._binaries = find_devices, caller, binaries
         self.building = 0.0  # seconds
         self._handles: dict[str | None, int] = {None: 0}
         self._programs: dict[tuple[str, str], int] = {}  # the least recently used first
@@ -62,20 +66,25 @@ class Session:
         """Name a built program, and return the error code."""
         batch = self._batches.get((step.source, step.options))
         if batch:
-            if self._build(step.name, batch, step.options) == 0:
+            if self._build(step.name, batch, step.options, is_batch=True) == 0:
                 return 0
             # One bad kernel must not take the blame for the others, or keep them from running.
             self._batches = {key: other for key, other in self._batches.items() if other is not batch}
         return self._build(step.name, step.source, step.options)
 
-    def _build(self, name: str, source: str, options: str) -> int:
+    def _build(self, name: str, source: str, options: str, *, is_batch: bool = False) -> int:
         key, caller = (source, options), self._caller
         if key in self._programs:
             caller.values[name] = self._programs[key] = self._programs.pop(key)
             return 0
-        started = time.monotonic()
-        code = caller.call("clCreateProgramWithSource", (FIRST_CONTEXT, 1, source), name)
-        code = code or caller.call("clBuildProgram", (name, 0, (), options))
+        started, used, code = time.monotonic(), time.process_time(), 0
+        is_kept = is_batch and not options and len(self._devices) == 1
+        kept = KeptBinary(caller, self._binaries, source) if is_kept else None
+        if not (kept and kept.load(name)):
+            code = caller.call("clCreateProgramWithSource", (FIRST_CONTEXT, 1, source), name)
+            code = code or caller.call("clBuildProgram", (name, 0, (), options))
+            if kept and not code:
+                kept.note_build(name, time.process_time() - used)
         self.building += time.monotonic() - started
         if code == 0:
             self._programs[key] = caller.values[name]
