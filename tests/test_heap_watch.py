@@ -68,3 +68,9 @@ def test_leaks_of_different_operations_wait_for_triage_side_by_side():
 
     assert key("a = buffer size=8; retain a") == key("b = buffer size=9; retain b")
     assert key("a = buffer size=8; retain a") != key("a = buffer size=8; migrate a")
+
+
+def test_a_second_leak_in_the_same_program_is_checked_next(heap):
+    heap.watch.note_new_blocks(case_of(BUSY.format("retain b; migrate a")))
+    heap.checks_after("finish")
+    assert sorted(heap.checks_after("finish")) == [["buffer", "migrate"], ["buffer", "retain"]]

@@ -18,9 +18,10 @@ from clfuzz.runner.growth import LEAST_GROWTH, grows_each_time
 from clfuzz.search.reporter import Clock
 from clfuzz.search.source import Plan
 from clfuzz.search.steering import Steering
+from clfuzz.triage import causes
 
 _LOOK_AHEAD = 3  # programs after which the memory must still be held
-_FIRSTS_AT_ONCE, _MOST_FIRSTS = 16, 512
+_RISES, _FIRSTS_AT_ONCE, _MOST_FIRSTS = 3, 16, 512  # programs
 _SHARE = 0.1  # of the lane's time
 _SHRINKING, _REMEMBERED = 1.0, 60  # seconds
 
@@ -50,24 +51,26 @@ class HeapWatch:
         self._recent = [(then, pattern) for then, pattern in self._recent if began - then < _REMEMBERED]
         self._gives_up_at = began + _SHRINKING
         if case := next(filter(self._grows_each_time, self._candidates(plans, outcomes)), None):
-            self._check(self._shrunk(case.ops))
+            self._check(leaking := self._shrunk(case.ops))
+            if len(leaking) < len(case.ops):
+                self._firsts.append(case)  # for a second leak behind this one
         self._rests_until = began + (self._clock() - began) / _SHARE
 
     def _candidates(self, plans: Sequence[Plan], outcomes: Sequence[Outcome]) -> Iterator[Case]:
         floors = list(accumulate((outcome.heap for outcome in reversed(outcomes)), min))[::-1]
         rises = (i for i in range(1, len(floors) - _LOOK_AHEAD) if floors[i] - floors[i - 1] >= LEAST_GROWTH)
-        yield from islice(
-            (plans[index].case for index in rises if self._may_be_new(plans[index].case.ops)), 1
-        )
+        yield from islice(filter(None, (self._without_known(plans[index].case) for index in rises)), _RISES)
         for _ in range(min(len(self._firsts), _FIRSTS_AT_ONCE)):
-            if self._gives_up_at and self._may_be_new(
-                (case := self._firsts.pop()).ops
-            ):  # the latest is the rarest
+            # The latest is the rarest.
+            if self._clock() < self._gives_up_at and (case := self._without_known(self._firsts.pop())):
                 yield case
 
-    def _may_be_new(self, ops: Sequence[Op]) -> bool:
-        was_checked = any(pattern.matches(ops) for _, pattern in self._recent)
-        return not was_checked and self._steering.allows_leak_check(ops)
+    def _without_known(self, case: Case) -> Case | None:
+        known = [*(pattern for _, pattern in self._recent), *self._steering.avoided_leaks()]
+        if not (present := [pattern for pattern in known if pattern.matches(case.ops)]):
+            return case
+        rest = causes.without(case.ops, present, self._limits)
+        return rest if rest and rest.ops and not any(each.matches(rest.ops) for each in known) else None
 
     def _grows_each_time(self, case: Case) -> bool:
         return self._clock() <= self._gives_up_at and grows_each_time(lambda: self._heap_after(case))

@@ -14,7 +14,8 @@ from clfuzz.triage.causes import Cause
 _RECHECK_SHARE = 0.03
 _LEAST_COST = 0.25  # seconds; a new worker also has its kernels to build again
 _FEWEST = 4  # findings among which that share is divided
-_FIRST_PAUSE = 20  # seconds; the first recheck shows how much of a pattern is harmless
+# Seconds. The first recheck shows how much of a pattern is harmless, and costs the slow lane its compiler.
+_FIRST_PAUSE, _FIRST_PAUSE_IF_SLOW = 20, 120
 _MOST_DISCOUNT = 30
 _MOST_ADMITTED = 4096
 
@@ -22,7 +23,8 @@ _MOST_ADMITTED = 4096
 class Steering:
     """A pattern is avoided the less, the more programs got through it before one failed."""
 
-    def __init__(self, clock: Clock, *, enabled: bool = True) -> None:
+    def __init__(self, clock: Clock, *, enabled: bool = True, is_slow: bool = False) -> None:
+        self._first_pause = _FIRST_PAUSE_IF_SLOW if is_slow else _FIRST_PAUSE
         self._clock, self._enabled = clock, enabled
         self.causes: Sequence[Cause] = ()
         self.suspects = Suspects(clock)
@@ -78,15 +80,18 @@ class Steering:
                 op = pattern.pared(op)
         return op
 
-    def allows_leak_check(self, ops: Sequence[Op]) -> bool:
+    def avoided_leaks(self) -> list[Pattern]:
         leaks = (cause for cause in self.causes if cause.kind == "leak" and cause.id in self._avoided)
-        return not any(cause.is_in(ops) for cause in leaks)
+        return [pattern for cause in leaks for pattern in cause.patterns]
+
+    def allows_leak_check(self, ops: Sequence[Op]) -> bool:
+        return not any(pattern.matches(ops) for pattern in self.avoided_leaks())
 
     def know(self, causes: Sequence[Cause]) -> None:
         """Take in what triage has learnt."""
         self.causes, self._patterns = causes, {}
         for cause in causes:
-            self._avoided_until.setdefault(cause.id, self._clock() + _FIRST_PAUSE)
+            self._avoided_until.setdefault(cause.id, self._clock() + self._first_pause)
             # A leak harms no other program, so only the checks for leaks avoid it.
             for pattern in cause.patterns if cause.kind != "leak" and self._enabled else ():
                 for kind in pattern.last_kinds:
