@@ -293,6 +293,24 @@ def test_jobs_add_up_their_coverage_and_a_later_one_resumes_from_it(coverage, st
     assert coverage.counts() == {driver.name: (module.hit, module.total)}
 
 
+@pytest.mark.parametrize("has_program", [False, True])
+def test_what_another_job_has_reached_is_reported_until_the_corpus_has_it(
+    driver, log, start, coverage, tmp_path, has_program
+):
+    start(coverage).call("sign", 5)
+    coverage.close()
+    other = Breakpoints(driver, log)
+    start(other).call("only_in_child", 1)
+    names = {other.name(key) for key in other.drain()}
+    other.save(tmp_path)
+    other.close()
+
+    coverage.catch_up(tmp_path)
+    coverage.settle(names if has_program else ())
+    start(coverage).call("only_in_child", 1)
+    assert names and {coverage.name(key) for key in coverage.drain()} == (set() if has_program else names)
+
+
 def test_the_log_wraps_round_and_is_shared(log, monkeypatch):
     monkeypatch.setattr(HitLog, "CAPACITY", 4)
     writer = HitLog(os.dup(log.fd), position=lambda: 7)

@@ -12,10 +12,10 @@ from clfuzz.findings.failure import Outcome
 from clfuzz.generate.variations import Variations, look_closely
 from clfuzz.ops.base import Command
 from clfuzz.program.simulate import salvage, simulate
+from clfuzz.program.trimming import trimmed_after
 from clfuzz.search.claims import Claims
 from clfuzz.search.parents import Parent, Parents
 from clfuzz.search.source import Plan
-from clfuzz.search.trimming import trimmed_after
 
 BUSY = (
     "a = buffer size=64 data=1; b = buffer size=64 data=2; k = kernel add; set_args k b,1; set_args k a,1; "

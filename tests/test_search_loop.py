@@ -1,7 +1,7 @@
 """The loop and its scheduler, on a fake runner and a clock that only programs move."""
 
 from collections import Counter
-from itertools import count, groupby
+from itertools import combinations, count, groupby
 
 import fakes
 import pytest
@@ -30,7 +30,7 @@ from clfuzz.search.parents import Parents
 from clfuzz.search.scheduler import MAX_ERRORS, NothingToRun, Scheduler
 from clfuzz.search.source import Plan, Source
 from clfuzz.search.sources.byte_inputs import ByteInputs, atheris_is_installed
-from clfuzz.search.sources.compiles import OwnPrograms
+from clfuzz.search.sources.compiles import GeneratedKernels, OwnPrograms
 from clfuzz.search.sources.given import Replays
 from clfuzz.search.sources.peaks import Peaks
 from clfuzz.search.sources.seasons import Seasons, ShortSeasons
@@ -86,6 +86,15 @@ def test_time_is_shared_in_proportion_however_slow_a_source_is():
     bench.use(Numbered("quick", 3), Numbered("slow", 1, slow_for=0.1)).run(6000)
     counts = bench.counts()
     assert counts["quick"].seconds / counts["slow"].seconds == pytest.approx(3, rel=0.1)
+
+
+def test_a_source_that_insists_goes_on_and_then_waits_for_the_others_to_catch_up():
+    bench, row = Bench(cost=lambda case: 0.1), Numbered("row", slow_for=0.1)
+    bench.use(Numbered("other", slow_for=0.1), row)
+    row.insists = True
+    assert {case.ops[0].name for case in bench.run(10)} == {"row"}
+    row.insists = False
+    assert {case.ops[0].name for case in bench.run(9)} == {"other"}
 
 
 def test_small_programs_go_in_batches_and_a_slow_one_goes_alone():
@@ -344,6 +353,21 @@ def test_a_new_block_earns_a_cut_down_program_its_place_even_if_a_later_one_kill
 def able_drafts(**limits):
     bench, limits = Bench(), structs.replace(LIMITS, **fakes.EXTENSIONS | limits)
     return Drafts(limits, usable_families(limits) - FLAGGED, frozenset(), 1, bench.pool, bench.steering)
+
+
+def test_a_lane_that_keeps_to_basics_adds_no_further_family_to_a_parent_s():
+    drafts, parent = able_drafts(), fakes.ops_of("c = command_buffer")
+    drafts.keeps_to_basics = True
+    chosen = set().union(*(drafts.some_families(parent) for _ in range(100)))
+    assert "command_buffers" in chosen and chosen.isdisjoint({"usm", "threads", "state"})
+
+
+def test_the_first_generated_kernels_bring_the_parts_of_a_recipe_together():
+    drafts = able_drafts()
+    source = GeneratedKernels(drafts, lambda: False)
+    kernels = [next(op for op in source.next().case.ops if op.builds).traits() for _ in range(12)]
+    for pair in combinations(("by-value struct", "private array", "over 64 bytes", "vector", "barrier"), 2):
+        assert any(set(pair) <= traits for traits in kernels), pair
 
 
 def test_peaks_have_large_buffers_of_which_they_move_a_few_mebibytes():

@@ -72,7 +72,7 @@ class Waits:
     def __init__(self, seconds):
         self.seconds, self.hangs = seconds, False
 
-    def submit(self, cases, timeout, grace, may_compile):
+    def submit(self, cases, timeout, grace, may_compile, asleep):
         self.timeout = timeout or self.options.timeout
 
     def collect(self, keep_if_refused):

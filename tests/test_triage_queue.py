@@ -14,7 +14,7 @@ import pytest
 from fakes import ops_of
 from test_campaign_support import Campaign, findings_in, status_in
 
-from clfuzz.findings.failure import Outcome
+from clfuzz.findings.failure import Failure, Outcome
 from clfuzz.findings.store import Store
 from clfuzz.ops import FAMILIES
 from clfuzz.program.simulate import simulate
@@ -182,7 +182,7 @@ def test_a_folder_of_the_first_release_resumes_whole(tmp_path, driver):
 
 def test_wrong_bytes_that_were_only_given_to_an_object_go_with_the_call_that_looked_at_them():
     def kin(writer, reader):
-        return kin_of(f"wrong-data | data | {writer} | {reader}")
+        return kin_of(f"wrong-data | data | {writer} | {reader}", Failure(kind="wrong-data", operation=0))
 
     assert kin("fill", "read") == kin("fill", "read_rect")
     assert kin("buffer", "read") != kin("buffer", "read_rect")

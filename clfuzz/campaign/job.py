@@ -8,7 +8,7 @@ from pathlib import Path
 from clfuzz.api.limits import MIB
 from clfuzz.campaign import journal
 from clfuzz.campaign.device_fault import be_cautious, require_health
-from clfuzz.campaign.pace import CALM, Chores, Pace, duty_of
+from clfuzz.campaign.pace import CALM, Chores, Pace, duty_of, spares_worker
 from clfuzz.campaign.pipe import ChildConfig, SupervisorPipe
 from clfuzz.campaign.plug_ins import cover_start_up
 from clfuzz.campaign.status import Blocks, Progress
@@ -64,13 +64,13 @@ class Job:
         self._corpus = Corpus(settings.folder.of_target(probed.target.label), pipe.notice)
         self._pool, steering = (
             KernelPool(self._runner, probed.limits),
-            Steering(clock, enabled=not settings.around),
+            Steering(clock, enabled=not settings.around, is_slow=config.role == "slow"),
         )
         self._runner.on_emptied_cache = self._pool.note_emptied_cache
         self._failures = FailureHandler(probed, self._store, steering, self._run_alone, pipe)
         self._most_at_once = 1 if settings.journal or settings.cautious else BATCH
         self._feedback: Feedback | None = None
-        drafts = Drafts(
+        self._drafts = drafts = Drafts(
             probed.limits, settings.families_on(probed), settings.skipped, config.seed, self._pool, steering
         )
         self._sources = self._choose_sources(drafts)
@@ -150,7 +150,9 @@ class Job:
 
     def _make_search(self, steering: Steering) -> Search:
         settings = self._config.settings
-        runner = Impatient(self._runner, time.monotonic, cautious=settings.cautious)
+        runner = Impatient(
+            self._runner, time.monotonic, cautious=settings.cautious, is_cpu=self._config.probed.limits.is_cpu
+        )
         search = Search(runner, self._scheduler, self._pool, steering, time.monotonic, self._most_at_once)
         search.on_failure = self._on_failure
         search.observers.append(self._observe)
@@ -258,6 +260,7 @@ class Job:
     def _keep_up(self) -> None:
         self._failures.refresh()
         self._pressing = self._triage.pending.pressing()
+        self._drafts.keeps_to_basics = spares_worker(self._config, self._pipe.elapsed_s, self._pressing)
         self._pace.duty = duty_of(self._config, self._pipe.elapsed_s, self._scheduler.willing_share)
         if self._focus:
             self._focus.keep_watch()
@@ -300,7 +303,7 @@ class Job:
         self._pipe.patiently(self._failures.write_counts)
         if breakpoints := self._runner.breakpoints:
             self._pipe.patiently(lambda: breakpoints.save(self._corpus.coverage))
-            breakpoints.load(self._corpus.coverage)
+            (breakpoints.catch_up if self._feedback else breakpoints.load)(self._corpus.coverage)
 
     def close(self) -> None:
         try:

@@ -25,6 +25,13 @@ def duty_of(config: ChildConfig, elapsed_s: float, willing_share: float) -> floa
     return _SLOW_DUTY * max(willing_share, _SLOW_DUTY)
 
 
+def spares_worker(config: ChildConfig, elapsed_s: float, pressing: int) -> bool:
+    """A new worker must load the compiler again, so the slow lane leaves shallow bugs to the quick one."""
+    return (
+        config.role == "slow" and not config.is_only_lane and (elapsed_s < _FIRST_SECONDS or pressing > CALM)
+    )
+
+
 class Pace:
     def __init__(self, clock: Clock) -> None:
         self.duty = 1.0

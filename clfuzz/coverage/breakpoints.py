@@ -165,6 +165,20 @@ class Breakpoints:
             if not any(same_blocks(coverage, saved) for coverage in known):
                 self._loaded.append(saved)
 
+    def catch_up(self, folder: Path) -> None:
+        """Like `load`, for what others have reached since. It stays armed, as they may have kept no program."""
+        before = [module.coverage.seen.copy() for module in self._modules]
+        self.load(folder)
+        for module, seen in zip(self._modules, before, strict=True):
+            module.again[module.coverage.seen & ~seen] = True
+
+    def settle(self, names: Iterable[str]) -> None:
+        """Later workers need not report these blocks."""
+        for key in map(self.key_named, names):
+            if key is not None:
+                module, index = self._block(key)
+                module.coverage.seen[index], module.again[index] = True, False
+
     def _block(self, key: int) -> tuple[_Module, int]:
         ordinal, index = divmod(key, 1 << _INDEX_BITS)
         return self._modules[ordinal], index

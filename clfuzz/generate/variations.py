@@ -106,7 +106,8 @@ class Variations:
         """What goes before it may matter as the last command on its object, or as the last of all."""
         builder, stage, style = self._builder, self._stage, self._choices.below(20)
         if style < 4:
-            scenes.add_launch(builder)
+            for _ in range(1 + (style == 0)):
+                scenes.add_launch(builder)
         elif style < 8:
             self._add_neighbour()
         if self._lead and style >= 2:

@@ -58,7 +58,7 @@ class Drawing(NamedTuple):
 # Launches come in several kinds, each with all that it needs.
 DRAWS = [
     *(Drawing(kind.family, kind, kind.weight, kind.draw) for kind in OPERATIONS.values() if kind.weight),
-    Drawing("kernels", Launch, 44, draw_launch.draw_plain_launch),
+    Drawing("kernels", Launch, 54, draw_launch.draw_plain_launch),
     Drawing("geometry", Launch, 8, draw_launch.draw_probe_launch),
     Drawing("structs", Launch, 8, draw_launch.draw_generated_launch, compiles_anew=True),
     Drawing("images", Launch, 4, draw_launch.draw_image_launch, compiles_anew=True),

@@ -1,6 +1,7 @@
 """Shorter forms of a program that may still do what one of its operations did.
 
-A corpus entry is the first of them that does. Its mutants are then cheap to make, and their edits hit what matters.
+A corpus entry is the first of them that does: its mutants are cheap to make, and their edits hit what matters.
+So is the program that triage goes on with, when a call has failed.
 """
 
 from collections.abc import Iterable, Sequence

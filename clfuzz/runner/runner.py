@@ -45,6 +45,10 @@ def _builds(step: Step) -> bool:
     return isinstance(step, Build) or (isinstance(step, Call) and "Program" in step.function)
 
 
+def _is_call(case: Case, step: int) -> bool:
+    return any(isinstance(each, Call) for each in case.script.steps[step : step + 1])
+
+
 def _runs_brief_kernels(case: Case, step: int) -> bool:
     """They are small, and end soon. So a long wait, other than for their build, is a kernel that never ends."""
     return bool(case.script.brief_code) and not any(map(_builds, case.script.steps[step : step + 1]))
@@ -101,6 +105,8 @@ class Runner:
         self._submitted: Sequence[Case] = ()
         self._submitted_at = 0.0  # as files are stamped
         self._timeout, self._may_compile = options.timeout, True
+        self._asleep: float | None = None
+        self._tick = TICK
 
     def __enter__(self) -> Self:
         return self
@@ -152,10 +158,8 @@ class Runner:
 
     def _start_worker(self, request: protocol.List | protocol.Open) -> Any:
         self.restart()
-        channel = self.workers.start()
-        channel.connection.setsockopt(
-            socket.SOL_SOCKET, socket.SO_RCVTIMEO, struct.pack("ll", 0, int(TICK * 1e6))
-        )
+        self.workers.start()
+        self._set_tick(TICK)
         if self.breakpoints and not self.workers.untraced:
             self.breakpoints.attach(self.workers.pid)
             self.arm()
@@ -174,6 +178,12 @@ class Runner:
             problem = "it offers no platform" if "PLATFORM_NOT_FOUND" in reply.reason else reply.reason
         self.restart()
         raise error(f"{self.target.library} does not start: {problem}{self._last_words()}")
+
+    def _set_tick(self, seconds: float) -> None:
+        """How often a silent worker is looked at."""
+        assert self.workers.channel
+        self._tick, span = seconds, struct.pack("ll", 0, int(seconds * 1e6))
+        self.workers.channel.connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, span)
 
     def _last_words(self) -> str:
         said = self._take_stderr().strip()[-2000:]
@@ -234,10 +244,12 @@ class Runner:
         *,
         may_compile: bool = True,
         loop_seconds: float | None = None,
+        asleep: float | None = None,
     ) -> None:
         """Have the worker start on these. Raises TargetError.
 
         A callback may be `grace` seconds late, and a program's repeats are cut short after `loop_seconds`.
+        A call during which all threads sleep for `asleep` seconds is guessed to hang, since no load explains that.
         Settings hold for a whole worker, so cases after a change of them are left for another time.
         """
         first = cases[0].script
@@ -245,7 +257,8 @@ class Runner:
         if self.workers.channel is None or first.starts_cold or first.settings != self._settings:
             self._open(settings=first.settings, cold=first.starts_cold)
         self._submitted, self._timeout = cases, timeout or self.options.timeout
-        self._may_compile, self._submitted_at = may_compile, time.time()
+        self._may_compile, self._asleep, self._submitted_at = may_compile, asleep, time.time()
+        self._set_tick(min(asleep / 2, TICK) if asleep else TICK)
         for case in cases:
             self.on_run(case)
         progress = self.workers.shared.progress
@@ -325,8 +338,9 @@ class Runner:
             self.on_tick()
             if self._wrapped:
                 continue
-            stall = stall or Stall(self.workers.pid, timeout * (1 if self._is_quick(case) else 3))
-            dying += TICK * bool(self.workers.fatal.size)
+            patience = 1 if self._is_quick(case) else 3
+            stall = stall or Stall(self.workers.pid, timeout * patience, self._tick)
+            dying += self._tick * bool(self.workers.fatal.size)
             if dying > 1:  # its signal handler is stuck
                 raise _Lost
             if self.workers.stderr.size > _FLOOD:
@@ -335,7 +349,9 @@ class Runner:
                 raise _Lost(excuse="the worker outgrew --max-memory")
             step, round_ = self.workers.shared.progress[:2]
             # Where blocking would be no fault, there is nothing to gain by waiting long.
-            hurry = 5 if case and step in case.script.may_block else 1
+            hurry: float = 5 if case and step in case.script.may_block else 1
+            if case and self._asleep and _is_call(case, step):  # other steps sleep on purpose
+                hurry = max(hurry, timeout / self._asleep)
             allowance = busy_allowance or self._busy_allowance(case, step, timeout)
             if stall.expired((step, round_, self._log and self._log.count), allowance, hurry):
                 raise _Lost(hung=True, idle=stall.slept, since=stall.began)
@@ -401,7 +417,7 @@ class Runner:
             return stop.no_verdict(lost.excuse)
         if lost.hung:
             outcome = judge_hang(stop, stacks)
-            outcome.hasty = not (lost.idle or self._may_compile)
+            outcome.hasty = bool(self._asleep) if lost.idle else not self._may_compile
             return outcome
         return judge_death(stop, None if self._wrapped else code, record, driver)
 

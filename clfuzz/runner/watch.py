@@ -31,8 +31,8 @@ class Stall:
     only the processor time that it gets, against an allowance that is larger for compiles and large data.
     """
 
-    def __init__(self, pid: int, timeout: float) -> None:
-        self._pid, self._timeout = pid, timeout
+    def __init__(self, pid: int, timeout: float, tick: float = TICK) -> None:
+        self._pid, self._timeout, self._tick = pid, timeout, tick
         self._position: object = None
         self.began = time.time()  # as files are stamped
         self._asleep = self._ticks = 0.0
@@ -42,7 +42,7 @@ class Stall:
     def slept(self) -> bool:
         return self._asleep > self._timeout
 
-    def expired(self, position: object, busy_allowance: float, hurry: int = 1) -> bool:
+    def expired(self, position: object, busy_allowance: float, hurry: float = 1) -> bool:
         if position != self._position:
             self._position, self._asleep, self._ticks, self._first_cpu = position, 0, 0, None
             self.began = time.time()
@@ -51,9 +51,9 @@ class Stall:
         if self._first_cpu is None:
             self._first_cpu = cpu
         if psutil.STATUS_STOPPED not in states:  # somebody has stopped it
-            self._ticks += TICK
+            self._ticks += self._tick
         if states <= {psutil.STATUS_SLEEPING}:
-            self._asleep += TICK * hurry
+            self._asleep += self._tick * hurry
         busy = min(cpu - self._first_cpu, self._ticks)
         stuck_in_kernel = psutil.STATUS_DISK_SLEEP in states and self._ticks > 6 * busy_allowance
         return self.slept or busy > busy_allowance or stuck_in_kernel

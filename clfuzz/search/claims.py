@@ -14,9 +14,9 @@ from clfuzz.kernels.compiled import Compile
 from clfuzz.ops.base import Op
 from clfuzz.ops.devices import Setting
 from clfuzz.program.simulate import Case, salvage
+from clfuzz.program.trimming import trimmed_after
 from clfuzz.search.corpus import MAX_BLOCKS
 from clfuzz.search.source import Plan
-from clfuzz.search.trimming import trimmed_after
 from clfuzz.worker.protocol import SharedMemory
 
 _CHANCES = 3  # that a block gets to be hit by a program that can be kept
@@ -91,6 +91,8 @@ class Claims:
                     blocks := [each for each in blocks if each not in hit.blocks and self.frontier.has(each)]
                 ):
                     return
+        if is_rare:  # it may have needed the history of a worker that is gone
+            self._breakpoints.report_again([each for each in blocks if self._chances_used[each] == 1])
 
     def test(self) -> None:
         """Until one has cost the worker, or so few are left that they had better wait for company."""

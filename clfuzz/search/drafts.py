@@ -9,6 +9,7 @@ from clfuzz.api.settings import KEEP_KERNELS, limits_with
 from clfuzz.choices import SeededChoices
 from clfuzz.generate import mutation
 from clfuzz.generate.builder import Builder
+from clfuzz.generate.scenes import EVERYDAY
 from clfuzz.ops import DRAWS
 from clfuzz.ops.base import Op
 from clfuzz.ops.devices import Setting
@@ -21,6 +22,7 @@ from clfuzz.search.steering import Steering
 # Percent of programs that have a family. With few at a time, each has a program to itself now and then.
 # A context or a thread costs as much as many other operations.
 _CHANCE, _CHANCES = 26, {"kernels": 90, "threads": 12, "devices": 8}
+_BASICS = frozenset({"kernels", "ordering", *EVERYDAY})
 _SMALL_MEMORY = 48 * MIB  # so that no mutation can make a small program slow
 
 
@@ -36,6 +38,7 @@ class Drafts:
     ) -> None:
         self.limits, self.families, self.choices = limits, families, SeededChoices(seed)
         self.pool, self.steering = pool, steering
+        self.keeps_to_basics = False  # further families are left out, unless a program is about them
         self._plain_limits = limits
         self.settings: list[Setting] = []
         self.use_settings(())
@@ -66,7 +69,8 @@ class Drafts:
         chosen = own.union(
             family
             for family in self._optional
-            if below(100 if family == "kernels" else 100 + 50 * len(own)) < _CHANCES.get(family, _CHANCE)
+            if (family in _BASICS or not self.keeps_to_basics)
+            and below(100 if family == "kernels" else 100 + 50 * len(own)) < _CHANCES.get(family, _CHANCE)
         )
         if "devices" in chosen:  # only a further queue reaches a second device
             chosen |= self.families & {"ordering"}

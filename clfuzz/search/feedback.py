@@ -39,7 +39,7 @@ class Feedback:
         most_at_once: int,
     ) -> None:
         self._corpus, self._parents = corpus, parents
-        self._reporter = reporter
+        self._breakpoints, self._reporter = breakpoints, reporter
         self._claims = breakpoints and Claims(
             breakpoints, limits, run, is_compiled, self._keep_for_blocks, most_at_once
         )
@@ -59,6 +59,8 @@ class Feedback:
         for _ in range(min(len(self._unread), _READ_AT_ONCE)):
             if entry := self._corpus.read(self._unread.pop()):
                 self._adopt(entry, _RARITY_OF_STORED)
+                if self._breakpoints:
+                    self._breakpoints.settle(entry.features)
         self._programs += len(plans)
         eligible = {i: plan for i, plan in enumerate(plans) if outcomes[i].passed and not plan.slow_for}
         if self._claims:

@@ -19,9 +19,9 @@ from clfuzz.ops.base import Op
 from clfuzz.program.names import tidy
 from clfuzz.program.repeat import body_of
 from clfuzz.program.simulate import Case, salvage
+from clfuzz.program.trimming import cut_after
 from clfuzz.search.reporter import Reporter
 from clfuzz.search.source import Plan, Source
-from clfuzz.search.trimming import cut_after
 from clfuzz.search.witnesses import FOCUS, Witnesses
 from clfuzz.worker.protocol import SharedMemory
 

@@ -1,7 +1,7 @@
 """Choosing among slow programs: making several costs far less than running one."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from clfuzz.ops.base import Op
@@ -32,9 +32,11 @@ class Novelty:
         # Powers of two add up exactly, so the order of a set cannot change a choice.
         return sum(4.0 ** ((len(aspect) == 1) - min(self._times[aspect], 8)) for aspect in aspects)
 
-    def choose(self, candidates: Sequence[tuple[T, Aspects]]) -> T | None:
+    def choose(
+        self, candidates: Sequence[tuple[T, Aspects]], cost: Callable[[T], float] = lambda _: 1
+    ) -> T | None:
         if not candidates:
             return None
-        chosen, aspects = max(candidates, key=lambda candidate: self._of(candidate[1]))
+        chosen, aspects = max(candidates, key=lambda candidate: self._of(candidate[1]) / cost(candidate[0]))
         self._times.update(aspects)
         return chosen

@@ -39,9 +39,11 @@ class Scheduler:
         due = [source for source in willing if source.begins <= self._total] or willing
         if not due:
             return None
-        source = min(due, key=self._ahead.__getitem__)
+        insistent = next((source for source in due if source.insists), None)
+        source = insistent or min(due, key=self._ahead.__getitem__)
         self._ahead[source] = max(self._ahead[source], self._front - _SAVINGS / source.share)
-        self._front = max(self._front, self._ahead[source])
+        if not insistent:
+            self._front = max(self._front, self._ahead[source])
         plan = self._draw(source)
         return (source, plan) if plan else None
 

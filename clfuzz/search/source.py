@@ -57,6 +57,7 @@ class Source(ABC):
     share: float  # of the time, in proportion to the other sources that have work
     activity = ""  # under which `status` shows its time, if not its name
     begins = 0.0  # seconds that the others get first
+    insists = False  # on going next, for which it waits all the longer afterwards
 
     def has_work(self) -> bool:
         return True

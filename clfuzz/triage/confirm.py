@@ -18,6 +18,7 @@ from clfuzz.ops.repeat import Repeat
 from clfuzz.program.repeat import body_of, repeated
 from clfuzz.program.simulate import MIN_LEAK_ROUNDS, Case, salvage
 from clfuzz.program.slicing import names_in, related_to
+from clfuzz.program.trimming import trimmed_after
 from clfuzz.triage.history import Bisection, in_one_block
 from clfuzz.triage.trial import LARGE_FOOTPRINT, LOOP_SECONDS, Trial
 from clfuzz.triage.work import Work, within
@@ -83,6 +84,17 @@ def _bare_call(ops: Sequence[Op], failure: Failure) -> list[list[Op]]:
         if any(name in later.used() for later in kept for name in op.defined()):
             kept.insert(0, op)
     return [kept]
+
+
+def _with_its_past(trial: Trial, ops: Sequence[Op]) -> Iterator[Case]:
+    """The call that failed, with ever more of what went before. Each step of minimizing it would cost a worker."""
+    if not _bare_call(ops, trial.failure) or any(isinstance(op, Repeat) for op in ops):
+        return
+    is_launch = isinstance(ops[trial.failure.operation], Launch)
+    for form in trimmed_after(ops, trial.failure.operation)[:-1]:
+        case = salvage([op for op in form if is_launch or not op.builds], trial.limits)
+        if case and case.ops and trial.accepts(case):
+            yield case
 
 
 def _with_fewer_builds(trial: Trial, ops: Sequence[Op]) -> Iterator[Case]:
@@ -155,7 +167,9 @@ def confirm(trial: Trial, ops: Sequence[Op], earlier: Sequence[bytes]) -> Found:
         ops = ops if trial.needs_size else small.ops
     (body, repeat), bare = body_of(ops), _bare_call(ops, trial.failure)
     is_leak = trial.failure.kind == "leak"
-    forms = chain(filter(None, map(trial.case, bare)), _with_fewer_builds(trial, ops))
+    forms = chain(
+        filter(None, map(trial.case, bare)), _with_its_past(trial, ops), _with_fewer_builds(trial, ops)
+    )
     if repeat and repeat.leaks and not is_leak:  # it was met by chance, in a check for leaks
         ops, forms = body, chain()
     if (whole := trial.case(ops)) is None:

@@ -4,8 +4,9 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
+from clfuzz.findings.failure import Failure
 from clfuzz.findings.record import Finding, Sighting
-from clfuzz.findings.signature import coarse, identity, site
+from clfuzz.findings.signature import coarse, driver_frames, identity, site
 from clfuzz.kernels.ir.needs import RANDOM_KERNEL
 from clfuzz.ops import OPERATIONS
 from clfuzz.ops.base import Op
@@ -13,21 +14,24 @@ from clfuzz.program import text
 from clfuzz.triage.sighting import slow_sort
 
 
-def kin_of(signature: str) -> str:
+def kin_of(signature: str, failure: Failure) -> str:
     """A signature, less what is chance: what looked at the wrong bytes, and where a wild pointer led."""
     kind, *parts = signature.split(" | ")
     if kind == "wrong-data":
         writer = OPERATIONS.get("".join(parts[1:2]))
         only_gave_data = writer and (writer.makes or writer.plain_write_of)  # then the look is to blame
         return signature if only_gave_data else " | ".join((kind, *parts[:2]))
-    if kind == "hang":  # they are slow, and few drivers have two ways to hang
-        return kind
+    if kind == "hang":  # many calls wait in one place
+        return " | ".join((kind, *driver_frames(failure, named=True)[:1]))
     return f"crash | {parts[-1]}" if kind == "crash" and parts else signature
 
 
 def line_of(sighting: Sighting) -> str:
     """A bug in launching shows with every kernel of the library, so those sightings stand in one line."""
-    return slow_sort(sighting) or kin_of(sighting.signature).partition("launch/")[0]
+    sort = slow_sort(sighting)
+    if sort == "large" and sighting.failure.kind != "wrong-data":  # its place says more than its size
+        sort = None
+    return sort or kin_of(sighting.signature, sighting.failure).partition("launch/")[0]
 
 
 @lru_cache(maxsize=256)
@@ -61,7 +65,7 @@ def is_slow_to_start(sighting: Sighting) -> bool:
 
 def handicap(sighting: Sighting, known_kin: Collection[str], findings: Sequence[Finding]) -> float:
     """About how many seconds longer than others it will take, or how much less it is likely to be new."""
-    is_familiar = kin_of(sighting.signature) in known_kin and not slow_sort(sighting)
+    is_familiar = kin_of(sighting.signature, sighting.failure) in known_kin and not slow_sort(sighting)
     is_familiar |= sighting.failure.kind == "crash" and any(
         each.minimized and site(each.failure) == site(sighting.failure) for each in findings
     )

@@ -36,7 +36,7 @@ _MINIMIZE_SECONDS = 60
 _TURN = 1.5  # seconds; changing tasks costs a worker
 _CHEAP, _DEAR = 1.5, 6  # seconds: what a shallow bug takes, and one with a kernel or a leak
 _STUBBORN_AFTER = 9
-_TO_SAVE, _TO_SHRINK, _TO_FILE = 3, 10, 8  # seconds that it may take, for a failure that comes every time
+_TO_SAVE, _TO_SHRINK, _TO_FILE = 9, 16, 8  # seconds that it may take, for a failure that comes every time
 _MAX_ATTEMPTS = 3
 _LONGEST_LEAD = 30  # seconds, after which a task no longer holds its kin back
 _SLOW_START = 0.5  # seconds; only for a first turn, or every launch would wait for all else
@@ -258,7 +258,9 @@ class TriageQueue:
                 lead = _DEAR if kin == "random" else _LONGEST_LEAD
                 self._tasks.append(_Task(Stage.SIGHTING, sighting.key, work, sighting, kin=kin, lead=lead))
         # A finding's other signatures often name what only carried its wrong bytes.
-        known_kin = {kin_of(signature(each.ops, each.failure)) for _, each in triage.known.specimens()}
+        known_kin = {
+            kin_of(signature(each.ops, each.failure), each.failure) for _, each in triage.known.specimens()
+        }
         findings = triage.known.findings()
         first_of_kin = {task.kin: task for task in self._tasks if task.spent}
         for task in self._tasks:

@@ -21,6 +21,7 @@ from clfuzz.triage.work import Work, aside
 
 _RUNS, _RUNS_IF_CONFIRMED, _RUNS_MEANWHILE = 5, 3, 2
 _SAVE_AFTER = 2  # seconds; most bugs are minimal by then
+_SAVE_SLOW_PROOF_AFTER = 8  # a leak or a hang takes seconds to prove, each time that it is saved
 _MARGIN_WHEN_DONE = 12  # times the rounds that a race has taken to fail
 LEAK_PROOF_SECONDS = 3
 
@@ -198,8 +199,7 @@ class Reduction:
         trial, spent, offered, began = self._trial, 0.0, False, time.monotonic()
         # One kernel that fails a build would fail it for all the others.
         together = None if trial.failure.function == "clBuildProgram" else trial.building_together
-        # A leak is proved each time that it is saved.
-        save_after = _SAVE_AFTER + 2 * LEAK_PROOF_SECONDS * (trial.failure.kind == "leak")
+        save_after = _SAVE_SLOW_PROOF_AFTER if trial.failure.kind in ("leak", "hang") else _SAVE_AFTER
         for result in minimizing(start, trial.limits, trial.still_fails, together):
             spent += time.monotonic() - began
             if result.finished or spent > self._seconds:

@@ -15,7 +15,7 @@ from clfuzz.runner.runner import Runner
 from clfuzz.triage.loan import copy_cache
 from clfuzz.worker.protocol import SharedMemory
 
-_TIMEOUT, _GRACE = 0.5, 0.04  # seconds
+_TIMEOUT, _GRACE, _ASLEEP = 0.5, 0.04, 0.1  # seconds
 
 
 class Traced(Struct):
@@ -48,10 +48,13 @@ class TracedRunner:
         like = self._like
         self._runner = runner = self._runner or Runner(like.target, like.options, traced=True)
         runner.on_tick, runner.on_run, runner.on_anomaly = like.on_tick, like.on_run, like.on_anomaly
-        if any(op.builds for op in ops) and self._limits.is_cpu:
+        shares_cache = any(op.builds for op in ops) and self._limits.is_cpu
+        if shares_cache:
             copy_cache(like.scratch, runner.scratch)
         try:
             yield
+            if shares_cache:  # its finding is about to be confirmed with the same builds
+                copy_cache(runner.scratch, like.scratch)
         finally:
             runner.restart()
 
@@ -63,7 +66,7 @@ class TracedRunner:
         runner.arm()
         runner.breakpoints.drain()
         runner.breakpoints.rearm(self._met if armed is None else armed)
-        runner.submit([case], _TIMEOUT, _GRACE)
+        runner.submit([case], _TIMEOUT, _GRACE, asleep=_ASLEEP if self._limits.is_cpu else None)
         (outcome,) = runner.collect(keep_worker=True)
         hits = runner.breakpoints.drain()
         self._met.update(hits)

@@ -15,6 +15,7 @@ from clfuzz.triage.loan import Loan
 
 # Seconds. While minimizing, a guess is enough: the result is confirmed with the full timeout.
 _HANG_GUESS, _CALLBACK_GUESS, _SHORT_TIMEOUT = 0.25, 0.04, 2.0
+_HANG_ASLEEP, _ASLEEP = 0.025, 0.2  # on a CPU device, where a worker that sleeps has nothing to wait for
 _AT_ONCE = 64
 LOOP_SECONDS, _LOOP_MARGIN = 4.0, 3  # at the least; and times what the failure has ever taken to come
 LARGE_FOOTPRINT = 1 << 26  # bytes
@@ -106,7 +107,9 @@ class Trial:
         return outcomes
 
     def _run_once(self, cases: Sequence[Case], *, patient: bool) -> list[Outcome]:
-        guess = _HANG_GUESS if self.failure.kind == "hang" else _SHORT_TIMEOUT
+        guess, asleep = (
+            (_HANG_GUESS, _HANG_ASLEEP) if self.failure.kind == "hang" else (_SHORT_TIMEOUT, _ASLEEP)
+        )
         self.runner.on_tick()
         builds = [op.builds_quickly() for case in cases for op in case.ops if op.builds]
         loan, began = self.loan if any(builds) else None, time.monotonic()
@@ -115,7 +118,10 @@ class Trial:
             loan.in_use() if loan else nullcontext(),
         ):
             haste = () if patient else (min(guess, self.runner.options.timeout), _CALLBACK_GUESS)
-            self.runner.submit(cases, *haste, loop_seconds=self.loop_seconds)
+            is_guess = self.limits.is_cpu and not patient
+            self.runner.submit(
+                cases, *haste, loop_seconds=self.loop_seconds, asleep=asleep if is_guess else None
+            )
         # Starting a worker and building its kernels again is most of what minimizing costs.
         outcomes = self.runner.collect(keep_worker=len(cases) == 1 and not self.fresh)
         self._took = time.monotonic() - began

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import combinations_with_replacement
 
 from clfuzz.findings.failure import Outcome
 from clfuzz.generate import mutation
@@ -9,6 +10,8 @@ from clfuzz.generate.builder import Builder
 from clfuzz.kernels.compiled import Compile, Shape
 from clfuzz.kernels.library import PLAIN
 from clfuzz.kernels.structs import draw_recipe
+from clfuzz.kernels.structs.recipe import Recipe
+from clfuzz.kernels.structs.vocabulary import traits
 from clfuzz.model.objects import KernelObject, ProgramObject
 from clfuzz.ops import DRAWS, Draw, checks
 from clfuzz.ops.buffers import some_buffer
@@ -21,12 +24,13 @@ from clfuzz.ops.programs import Kernel
 from clfuzz.ops.queries import Query, ShortQuery
 from clfuzz.program.names import tidy
 from clfuzz.search.drafts import Drafts, finish
-from clfuzz.search.novelty import Novelty, aspects_of, pairs_of
+from clfuzz.search.novelty import Aspects, Novelty, aspects_of, pairs_of
 from clfuzz.search.source import Plan, Source
 
 COMPILE_SECONDS = 0.1  # about what PoCL takes for a launch of a new shape, or for a build from its cache
 _CANDIDATES = 12  # making one costs a hundredth of compiling it
-_RECIPES_IN_A_BATCH = 6
+_RECIPES_IN_A_BATCH, _RECIPES_TO_CHOOSE_FROM = 6, 36
+_CHARACTERS_OF_ANY_COMPILE = 600  # what an empty kernel costs, as a length of source
 _TURN_TO_RECORD = 8  # among the mutants; a small program never has these kernels to record
 _FIRST_SHAPES, _SHARE_OF_SHAPES = 36, 0.06  # about two for each plain kernel get half of the time
 
@@ -144,6 +148,14 @@ class PipeKernels(Compiling):
         return builder
 
 
+def _aspects_of_recipe(recipe: Recipe) -> Aspects:
+    return set(combinations_with_replacement(sorted(traits(recipe)), 2))
+
+
+def _cost_of_compiling(kernel: Kernel) -> float:
+    return len(kernel.kernel().source) + _CHARACTERS_OF_ANY_COMPILE
+
+
 class GeneratedKernels(Compiling):
     name, share, reuses = "generated kernels", 0.35, 24
     makes_kernels = True
@@ -170,13 +182,18 @@ class GeneratedKernels(Compiling):
 
     def _draw_batch(self) -> None:
         drafts = self._drafts
-        recipes = {
-            str(draw_recipe(drafts.choices, drafts.limits)): None for _ in range(3 * _RECIPES_IN_A_BATCH)
+        recipes = (draw_recipe(drafts.choices, drafts.limits) for _ in range(_RECIPES_TO_CHOOSE_FROM))
+        kernels = {Kernel("generated", recipe=str(recipe)): recipe for recipe in recipes}
+        candidates = {
+            kernel: _aspects_of_recipe(recipe)
+            for kernel, recipe in kernels.items()
+            if drafts.steering.allows([kernel])
         }
-        kernels = (Kernel("generated", recipe=recipe) for recipe in recipes)
-        self._untried = [kernel for kernel in kernels if drafts.steering.allows([kernel])][
-            :_RECIPES_IN_A_BATCH
-        ]
+        while candidates and len(self._untried) < _RECIPES_IN_A_BATCH:
+            chosen = self._novelty.choose(list(candidates.items()), cost=_cost_of_compiling)
+            assert chosen
+            self._untried.insert(0, chosen)
+            del candidates[chosen]
         if self._untried:
             drafts.pool.add_batch([kernel.kernel() for kernel in self._untried])
 

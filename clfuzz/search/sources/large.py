@@ -12,6 +12,9 @@ from clfuzz.search.source import Plan, Source
 
 # The first sizes come sooner. With the default --max-memory, so many leave no gap wider than a factor of 1.15.
 _FIRST_SWEEP, _FIRST_SHARE, _SHARE = 55, 0.6, 0.25
+# So many, with their parts, cover all sizes of a write. They go in a row: memory that was in use a moment ago is
+# far quicker to get, at least in a virtual machine.
+_FIRST_ROW = 13
 _CHEAP_TO_REPEAT = 16 * MIB
 _SECONDS_A_BYTE = 1e-9
 
@@ -29,6 +32,7 @@ class LargeBuffers(Source):
     def next(self) -> Plan:
         drafts, choices = self._drafts, self._drafts.choices
         kernels = {"kernels"} if drafts.limits.has_compiler else set[str]()
+        self.insists = self._turn + 1 < _FIRST_ROW
         builder = drafts.slow((drafts.families | kernels) - {"ordering"})
         if "svm" in drafts.families and choices.one_in(12):  # it takes no turn, or buffers would miss a size
             large.draw_large(builder, choices.random.random(), shared=True)

@@ -20,6 +20,9 @@ from clfuzz.search.sources.compiles import COMPILE_SECONDS
 _FRAGMENTS = (1, 1, 1, 1, 1, 1, 1, 3, 6, 12)
 _SHAPES, _INPUTS, _ORDINARY_PROGRAMS = 2, 3, 1
 _IN_A_BUILD = 8
+_SMALL_BUILDS = (
+    3  # the first ones; a large kernel may take ten seconds, when every other source has yet to begin
+)
 
 
 class RandomKernels(Source):
@@ -29,6 +32,7 @@ class RandomKernels(Source):
         self._drafts, self._rests = drafts, rests
         self._plans: Iterator[Plan] = iter(())
         self._untried: list[Kernel] = []
+        self._builds = 0
 
     def has_work(self) -> bool:
         return not self._rests()
@@ -42,11 +46,11 @@ class RandomKernels(Source):
 
     def _draw_batch(self) -> list[Kernel]:
         drafts, batch = self._drafts, []
+        self._builds += 1
         options = draw_options(drafts.choices, drafts.limits)
         for number in range(1, _IN_A_BUILD + 1):
-            code = draw_kernel(
-                drafts.choices, drafts.limits, options, drafts.choices.pick(_FRAGMENTS), number
-            )
+            fragments = drafts.choices.pick(_FRAGMENTS) if self._builds > _SMALL_BUILDS else 1
+            code = draw_kernel(drafts.choices, drafts.limits, options, fragments, number)
             batch.append(drafts.steering.pared(Kernel("k", code=code, options=options)))
         # One with variables of its own is built alone.
         if joined := [each.kernel() for each in batch if not each.kernel().variables_size]:
