@@ -14,7 +14,7 @@ import pytest
 from fakes import ops_of
 from test_campaign_support import Campaign, findings_in, status_in
 
-from clfuzz.findings.failure import Failure, Outcome
+from clfuzz.findings.failure import Difference, Failure, Outcome
 from clfuzz.findings.store import Store
 from clfuzz.ops import FAMILIES
 from clfuzz.program.simulate import simulate
@@ -186,3 +186,14 @@ def test_wrong_bytes_that_were_only_given_to_an_object_go_with_the_call_that_loo
 
     assert kin("fill", "read") == kin("fill", "read_rect")
     assert kin("buffer", "read") != kin("buffer", "read_rect")
+
+
+def test_commands_that_start_early_wait_for_triage_side_by_side():
+    def key(command):
+        case = fakes.case_of(
+            f"a = buffer size=8; u = user_event; {command} wait=u event=e; status e; complete u"
+        )
+        seen = Difference("state", "the status of e, which is held back", 0, 1, 0, 0, 1, 0, "01", "00")
+        return sight(case, Outcome(Failure(kind="wrong-state", operation=3, difference=seen))).key
+
+    assert key("migrate a") != key("marker")

@@ -17,6 +17,7 @@ from clfuzz.ops import OPERATIONS
 from clfuzz.ops.base import Op
 from clfuzz.ops.invalid import Invalid
 from clfuzz.ops.launch import Launch
+from clfuzz.ops.ordering import Status
 from clfuzz.ops.programs import Kernel
 
 _HEAP_COMPLAINT = re.compile(r"(malloc|free|realloc|munmap_chunk)\w*\(\)|double free|corrupted ")
@@ -102,6 +103,8 @@ def signature(ops: Sequence[Op], failure: Failure) -> str:
         parts += driver_frames(failure, named=False)[1:2]
     if failure.kind != "wrong-state":
         parts.append(describe_op(ops, culprit(ops, failure)))
+    elif isinstance(asking := _op_at(ops, failure.operation), Status):
+        parts.append(describe_op(ops, next((op for op in ops if asking.event in op.defined()), None)))
     if failure.kind == "wrong-data":
         parts.append(describe_op(ops, _op_at(ops, failure.operation)))
     return " | ".join(parts)

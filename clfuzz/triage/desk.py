@@ -40,6 +40,7 @@ class Desk:
         # Nothing of the sighting can be lost now.
         self.on_settled: Callable[[Filed], None] = lambda filed: None
         self.on_dependable: Callable[[], None] = lambda: None  # it fails every time, so minimizing will end
+        self.on_unexplained: Callable[[], None] = lambda: None
         self.on_nearly_filed: Callable[[], None] = lambda: None
         self.on_joined: Callable[[str, Finding], None] = lambda former_id, finding: None
         self._met: set[str] = set()

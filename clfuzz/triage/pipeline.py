@@ -61,6 +61,7 @@ class Triage(Desk):
             trial.loan = self.loan  # for the programs before it
         if earlier and (filed := self.recognition.by_history(trial, case, sighting)):
             return filed
+        self.on_unexplained()
         start = yield from confirm(trial, case.ops, earlier)
         if filed := (yield from self._as_overtaking(trial, start, case, sighting, seconds)):
             return filed

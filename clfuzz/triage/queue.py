@@ -9,7 +9,7 @@ from enum import IntEnum
 from functools import partial
 from typing import Any, Protocol
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from clfuzz.findings.record import Finding, Sighting
 from clfuzz.findings.signature import signature
@@ -37,6 +37,8 @@ _TURN = 1.5  # seconds; changing tasks costs a worker
 _CHEAP, _DEAR = 1.5, 6  # seconds: what a shallow bug takes, and one with a kernel or a leak
 _STUBBORN_AFTER = 9
 _TO_SAVE, _TO_SHRINK, _TO_FILE = 9, 16, 8  # seconds that it may take, for a failure that comes every time
+_TO_CONFIRM = 3  # seconds, for one that no known bug explains
+_AGEING, _MOST_AGEING = 0.06, 2  # of rank, for each second that a sighting goes without a turn
 _MAX_ATTEMPTS = 3
 _LONGEST_LEAD = 30  # seconds, after which a task no longer holds its kin back
 _SLOW_START = 0.5  # seconds; only for a first turn, or every launch would wait for all else
@@ -54,7 +56,7 @@ class Stage(IntEnum):
     STUBBORN = 1  # a sighting that its first turns have not settled: a race, or one that needs a history
     LOOKING_BEHIND = 6  # for a second bug in a program whose first is saved
     IMPROVING = 12  # its finding is saved; but `_QUICK_SHRINK` if no try compiles anew or is large
-    VERIFYING = 20  # but `_QUICK_CHECK` for a minimized program that ends
+    VERIFYING = 20  # but `_QUICK_CHECK` for a new bug's minimized program that ends
     COMPARING = 40
 
 
@@ -77,6 +79,12 @@ class _Task(Struct, eq=False):
     lead: float = _LONGEST_LEAD
     awaited: Future[Any] | None = None
     kept_ranks: dict[float, float] = {}  # each of which it has at the worst, until it has spent so much
+    waits_since: float = field(default_factory=time.monotonic)
+
+    def seniority(self) -> float:
+        """Or a stream of cheap sightings would starve the others."""
+        waited = time.monotonic() - self.waits_since
+        return min(waited * _AGEING, _MOST_AGEING) if self.stage is Stage.SIGHTING else 0
 
     def rank(self) -> float:
         if self.sighting and not self.spent:
@@ -90,6 +98,11 @@ def _head_start(finding: Finding) -> float:
     """The handicap of minimizing a finding that is saved."""
     compiles = any(trait == RANDOM_KERNEL or trait.endswith(" struct") for trait in finding.identity.traits)
     return 0 if compiles or finding.memory > LARGE_FOOTPRINT else _QUICK_SHRINK - Stage.IMPROVING
+
+
+def _is_awaited(finding: Finding) -> bool:
+    """Its reproducer is quick to try, and somebody will want to send it."""
+    return finding.minimized and finding.kind != "hang" and not finding.known_as
 
 
 def _rank(spent: float) -> float:
@@ -115,6 +128,7 @@ class TriageQueue:
         triage.recognition.precedents = Precedents(triage.probed)
         triage.on_filed, triage.on_settled = self._announce, self._settle
         triage.on_dependable, triage.on_joined = self._see_through, self._announce_joining
+        triage.on_unexplained = lambda: self._keep_rank(0, _TO_CONFIRM)
         triage.on_nearly_filed = lambda: self._keep_rank(0, _TO_FILE)
 
     def count(self, stages: Sequence[Stage] = tuple(Stage)) -> int:
@@ -141,6 +155,8 @@ class TriageQueue:
         except BaseException as error:
             self._abandon(task, error)
         task.spent += time.monotonic() - began
+        if not any(task.spent < until for rank, until in task.kept_ranks.items() if not rank):
+            task.waits_since = time.monotonic()
         is_stubborn = task.spent > max([_STUBBORN_AFTER, *task.kept_ranks.values()])
         if task.sighting and stage is Stage.SIGHTING and is_stubborn and task in self._tasks:
             task.stage = Stage.STUBBORN
@@ -159,7 +175,7 @@ class TriageQueue:
             is_let_past = chosen is not task and chosen.spent > _DEAR and task.kin != "random"
             chosen = task if is_let_past else chosen
             if task.stage in stages and (not chosen.awaited or chosen.awaited.done()):
-                rank = task.stage + task.handicap + chosen.rank() + _CHEAP * is_let_past
+                rank = task.stage + task.handicap + chosen.rank() - chosen.seniority() + _CHEAP * is_let_past
                 if task.kin == "random" and task.lead > _DEAR and 0 < task.spent < task.lead:
                     rank = _DEAR
                 options.append((rank - _WARM * (chosen is self._present), chosen))
@@ -284,7 +300,7 @@ class TriageQueue:
                     Stage.VERIFYING,
                     _version(finding),
                     partial(polish.verify_reproducer, store, probed, finding),
-                    (_QUICK_CHECK - Stage.VERIFYING) * (finding.minimized and finding.kind != "hang"),
+                    (_QUICK_CHECK - Stage.VERIFYING) * _is_awaited(finding),
                 )
             unasked += [finding] * (finding.elsewhere is None)
         is_due = ending or time.monotonic() - self._compared_at > _COMPARE_EVERY

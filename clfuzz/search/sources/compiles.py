@@ -32,13 +32,15 @@ _CANDIDATES = 12  # making one costs a hundredth of compiling it
 _RECIPES_IN_A_BATCH, _RECIPES_TO_CHOOSE_FROM = 6, 36
 _CHARACTERS_OF_ANY_COMPILE = 600  # what an empty kernel costs, as a length of source
 _TURN_TO_RECORD = 8  # among the mutants; a small program never has these kernels to record
+_SHARE_OF_REBUILDS = 0.6
+_FIRST_ROW = 24  # shapes, about one for each kernel; a new worker would have to load the compiler again
 _FIRST_SHAPES, _SHARE_OF_SHAPES = 36, 0.06  # about two for each plain kernel get half of the time
 
 
 class Rebuilds(Source):
     """Builds the library's plain kernels in each new worker."""
 
-    name, activity, share = "rebuilds", "compiling", 0.25
+    name, activity, share = "rebuilds", "compiling", 20.0  # so that the first, long build leaves it no debt
     begins = 0.5  # most bugs are shallow, and the first build takes seconds
 
     def __init__(self, drafts: Drafts) -> None:
@@ -52,6 +54,9 @@ class Rebuilds(Source):
         builder.keep([Kernel(builder.new_name("k"), PLAIN[0].name)])
         builder.draw(lambda draft: checks.check_through_kernel(draft, some_buffer(draft, 4)))
         return finish(builder, COMPILE_SECONDS)
+
+    def done(self, plan: Plan, outcome: Outcome) -> None:
+        self.share = _SHARE_OF_REBUILDS
 
 
 class Compiling(Source):
@@ -128,6 +133,7 @@ class NewShapes(Compiling):
 
     def begin(self) -> Builder | None:
         self._added += 1
+        self.insists = self._added < _FIRST_ROW
         self.share = self.share if self._added < _FIRST_SHAPES else _SHARE_OF_SHAPES
         return self._most_novel_launch(self._draws)
 
