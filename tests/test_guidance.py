@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import fakes
 import pytest
 from fakes import crash_in, ops_of
 from msgspec import structs
@@ -9,6 +10,7 @@ from test_properties import NEWEST, builder
 
 from clfuzz.choices import SeededChoices
 from clfuzz.findings.failure import Outcome
+from clfuzz.generate.recasting import with_unsigned_images
 from clfuzz.generate.variations import Variations, look_closely
 from clfuzz.ops.base import Command
 from clfuzz.program.simulate import salvage, simulate
@@ -148,3 +150,11 @@ def test_a_rare_block_is_kept_with_just_what_it_needs_even_after_a_failure(spoil
 
 def test_a_block_that_is_first_hit_under_a_setting_is_kept_without_it():
     assert kept_of(f'setting "POCL_DEBUG=all"; {NOISY}') == [["buffer", "retain", "migrate", "fill"]]
+
+
+def test_images_are_recast_for_the_ready_kernels_and_their_transfers_stay_valid():
+    lines = "i = image size=4,2 order=RGBA channel=HALF_FLOAT; write_image i row_pitch=32"
+    image, write = with_unsigned_images(fakes.ops_of(lines))
+    assert [image, write] == fakes.ops_of(
+        lines.replace("order=RGBA channel=HALF_FLOAT", "channel=UNSIGNED_INT16")
+    )

@@ -6,8 +6,8 @@ from clfuzz.campaign.pipe import ChildConfig
 from clfuzz.search.reporter import Clock
 
 # A job has two cores. Small programs can use both, since making and running them overlap. The slow lane's
-# first minute covers the sizes and the kinds of kernel once, which is worth more than any later one.
-_SLOW_DUTY, _FIRST_SECONDS = 0.3, 60
+# first seconds cover the sizes and the kinds of kernel once, which is worth more than any later ones.
+_SLOW_DUTY, _FIRST_SECONDS = 0.3, 45
 CALM = 2  # sightings that await triage
 _LEAST_DUTY = 0.75
 # Triage then has a whole core whenever it has work, and the search all that is left.

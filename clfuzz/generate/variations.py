@@ -86,7 +86,7 @@ class Variations:
                 self._add_burst(op)
                 is_led = False
             self._lead_up(is_led=is_led)
-            if isinstance(op, Command) and has_queues and choices.below(16) < (14 if self._was_held else 1):
+            if isinstance(op, Command) and has_queues and choices.below(16) < (14 if self._was_held else 2):
                 with held_back(builder, op) as held:
                     self._add_blended(held)
             else:

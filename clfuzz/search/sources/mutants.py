@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from clfuzz.findings.failure import Outcome
 from clfuzz.generate import mutation
 from clfuzz.generate.builder import Builder
+from clfuzz.generate.recasting import with_unsigned_images
 from clfuzz.generate.scenes import EVERYDAY
 from clfuzz.generate.stretch import stretched
 from clfuzz.generate.variations import Variations, look_closely
@@ -15,6 +16,7 @@ from clfuzz.search.source import SMALL, Plan, Source
 
 _SIBLINGS = 6  # mutants that go on from one saved state of the model
 _STRETCHED = 8  # of so many variations, one has larger objects
+_RECAST = 2  # and one has images that a kernel can write
 _ENDINGS = 4  # of a walk, at each of its steps
 
 
@@ -88,6 +90,7 @@ class LastOperations(Source):
         builder = self._drafts.quick(parent.ops)
         builder.families |= self._drafts.families & {"ordering", *EVERYDAY}
         ops = stretched(parent.ops, builder.choices) if builder.choices.one_in(_STRETCHED) else parent.ops
+        ops = with_unsigned_images(ops) if builder.choices.one_in(_RECAST) else ops
         Variations(builder, ops, self._parents.operations).build()
         return finish(builder, parent=parent)
 

@@ -27,6 +27,7 @@ _SMALL_BUILDS = (
 
 class RandomKernels(Source):
     name, share = "random kernels", 0.9
+    begins = 30  # their sightings are the dearest, and triage is busiest at the start
 
     def __init__(self, drafts: Drafts, rests: Callable[[], bool]) -> None:
         self._drafts, self._rests = drafts, rests
