@@ -7,6 +7,7 @@ import pytest
 from fakes import crash_in, ops_of
 from msgspec import structs
 from test_properties import NEWEST, builder
+from test_search_loop import able_drafts
 
 from clfuzz.choices import SeededChoices
 from clfuzz.findings.failure import Outcome
@@ -18,6 +19,7 @@ from clfuzz.program.trimming import trimmed_after
 from clfuzz.search.claims import Claims
 from clfuzz.search.parents import Parent, Parents
 from clfuzz.search.source import Plan
+from clfuzz.search.sources.mutants import CloseLooks
 
 BUSY = (
     "a = buffer size=64 data=1; b = buffer size=64 data=2; k = kernel add; set_args k b,1; set_args k a,1; "
@@ -158,3 +160,17 @@ def test_images_are_recast_for_the_ready_kernels_and_their_transfers_stay_valid(
     assert [image, write] == fakes.ops_of(
         lines.replace("order=RGBA channel=HALF_FLOAT", "channel=UNSIGNED_INT16")
     )
+
+
+def test_each_new_program_gets_a_close_look_and_a_second_one_when_none_waits():
+    parents = Parents()
+    source = CloseLooks(able_drafts(), parents)
+    first, second = (
+        Parent(fakes.ops_of(f"a = buffer size=8; {last} a"), True, 1) for last in ("write", "migrate")
+    )
+    parents.add(first)
+    looked_at = [source.next().parent]
+    parents.add(second)
+    while source.has_work():
+        looked_at.append(source.next().parent)
+    assert looked_at == [first, second, first, second]

@@ -1,5 +1,6 @@
 """Mutants and crosses of the corpus's programs."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 
 from clfuzz.findings.failure import Outcome
@@ -17,6 +18,7 @@ from clfuzz.search.source import SMALL, Plan, Source
 _SIBLINGS = 6  # mutants that go on from one saved state of the model
 _STRETCHED = 8  # of so many variations, one has larger objects
 _RECAST = 2  # and one has images that a kernel can write
+_FIRST_LOOKS, _SECOND_LOOKS = 0.8, 0.08  # shares
 _ENDINGS = 4  # of a walk, at each of its steps
 
 
@@ -96,18 +98,26 @@ class LastOperations(Source):
 
 
 class CloseLooks(Source):
-    """One program for each that reached a new block. Whatever went wrong there may have been overwritten, or unseen."""
+    """One program for each that reached a new block. Whatever went wrong there may have been overwritten, or unseen.
 
-    name, activity, share = "close looks", SMALL, 0.12
+    Another bug, a lost kernel or a worker without a past may spoil a look, so each gets a second one later.
+    """
+
+    name, activity, share = "close looks", SMALL, _FIRST_LOOKS
 
     def __init__(self, drafts: Drafts, parents: Parents) -> None:
         self._drafts, self._parents = drafts, parents
+        self._examined: deque[Parent] = deque(maxlen=parents.unexamined.maxlen)
 
     def has_work(self) -> bool:
-        return bool(self._parents.unexamined)
+        return bool(self._parents.unexamined or self._examined)
 
     def next(self) -> Plan:
-        parent = self._parents.unexamined.pop()  # the latest is the rarest
+        if unexamined := self._parents.unexamined:
+            self._examined.append(parent := unexamined.pop())  # the latest is the rarest
+        else:
+            parent = self._examined.popleft()
+        self.share = _FIRST_LOOKS if unexamined else _SECOND_LOOKS
         builder = self._drafts.quick(parent.ops)
         builder.families |= self._drafts.families & {"ordering"}
         look_closely(builder, parent.ops)
