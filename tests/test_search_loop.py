@@ -266,6 +266,15 @@ def test_small_programs_launch_only_what_is_compiled(warm):
     assert all(map(warm.pool.has, compiles))
 
 
+def test_a_long_first_build_does_not_keep_the_library_from_the_next_worker(tmp_path):
+    builds = count()
+    bench = Bench(cost=lambda case: 3 if case.ops[0].builds and not next(builds) else 0.01)
+    bench.use_the_real_sources(tmp_path)
+    assert any(bench.run(1) and bench.pool.has_library for _ in range(100))
+    bench.runner.served = 0
+    assert launches_in(bench.run(200)[100:])
+
+
 def test_launches_are_back_soon_after_a_worker_has_died(warm):
     warm.runner.served = 0
     warm.run(3 * BATCH)

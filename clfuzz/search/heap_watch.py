@@ -51,8 +51,8 @@ class HeapWatch:
         self._recent = [(then, pattern) for then, pattern in self._recent if began - then < _REMEMBERED]
         self._gives_up_at = began + _SHRINKING
         if case := next(filter(self._grows_each_time, self._candidates(plans, outcomes)), None):
-            self._check(leaking := self._shrunk(case.ops))
-            if len(leaking) < len(case.ops):
+            self._check(self._shrunk(case.ops))
+            if any(pattern.matches(case.ops) for _, pattern in self._recent[-1:]):
                 self._firsts.append(case)  # for a second leak behind this one
         self._rests_until = began + (self._clock() - began) / _SHARE
 

@@ -32,7 +32,7 @@ _CANDIDATES = 12  # making one costs a hundredth of compiling it
 _RECIPES_IN_A_BATCH, _RECIPES_TO_CHOOSE_FROM = 6, 36
 _CHARACTERS_OF_ANY_COMPILE = 600  # what an empty kernel costs, as a length of source
 _TURN_TO_RECORD = 8  # among the mutants; a small program never has these kernels to record
-_SHARE_OF_REBUILDS = 0.6
+_SHARE_OF_REBUILDS, _SHARE_OF_FIRST_BUILD = 0.6, 20  # that one is long, and must leave no debt
 _FIRST_ROW = 24  # shapes, about one for each kernel; a new worker would have to load the compiler again
 _FIRST_SHAPES, _SHARE_OF_SHAPES = 36, 0.06  # about two for each plain kernel get half of the time
 
@@ -40,23 +40,24 @@ _FIRST_SHAPES, _SHARE_OF_SHAPES = 36, 0.06  # about two for each plain kernel ge
 class Rebuilds(Source):
     """Builds the library's plain kernels in each new worker."""
 
-    name, activity, share = "rebuilds", "compiling", 20.0  # so that the first, long build leaves it no debt
+    name, activity, share = "rebuilds", "compiling", _SHARE_OF_REBUILDS
     begins = 0.5  # most bugs are shallow, and the first build takes seconds
 
     def __init__(self, drafts: Drafts) -> None:
-        self._drafts = drafts
+        self._drafts, self._has_built = drafts, False
 
     def has_work(self) -> bool:
         return not self._drafts.pool.has_library
 
     def next(self) -> Plan:
+        self.share = _SHARE_OF_REBUILDS if self._has_built else _SHARE_OF_FIRST_BUILD
         builder = self._drafts.slow(frozenset({"buffers"}))
         builder.keep([Kernel(builder.new_name("k"), PLAIN[0].name)])
         builder.draw(lambda draft: checks.check_through_kernel(draft, some_buffer(draft, 4)))
         return finish(builder, COMPILE_SECONDS)
 
     def done(self, plan: Plan, outcome: Outcome) -> None:
-        self.share = _SHARE_OF_REBUILDS
+        self._has_built = True
 
 
 class Compiling(Source):
