@@ -3,18 +3,14 @@
 import fakes
 import pytest
 from fakes import case_of
-from msgspec import structs
 
 from clfuzz.api.steps import Pause
 from clfuzz.findings.failure import Failure, Frame, Outcome
 from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import Options
 from clfuzz.search.impatience import Impatient
-from clfuzz.triage.confirm import confirm
 from clfuzz.triage.guesses import line_of
 from clfuzz.triage.sighting import sight
-from clfuzz.triage.trial import Trial
-from clfuzz.triage.work import see_through
 
 HANGS = "a = buffer size=4096 data=1; b = buffer size=4096; copy a b"
 
@@ -38,20 +34,6 @@ def test_a_program_s_own_pause_is_no_hang(runner):
     case.script.steps.append(Pause(300_000))
     runner.submit([case], asleep=0.02)
     assert runner.collect()[0].passed
-
-
-def test_a_call_that_needs_a_past_is_confirmed_without_the_bystanders():
-    case = case_of("a = buffer size=8; b = buffer size=8; write b; retain a; write b; migrate a; read b")
-    failure = fakes.crash_in("clEnqueueMigrateMemObjects", operation=5)
-
-    class Scripted(Trial):
-        def run_alone(self, case):
-            kinds = [op.keyword for op in case.ops]
-            fails = {"retain", "migrate"} <= set(kinds)
-            return Outcome(structs.replace(failure, operation=kinds.index("migrate")) if fails else None)
-
-    start = see_through(confirm(Scripted(None, fakes.LIMITS, case.ops, failure), case.ops, ()))
-    assert [op.keyword for op in start] == ["buffer", "retain", "migrate"]
 
 
 def test_hangs_stand_in_one_line_only_if_they_wait_in_one_place():

@@ -90,6 +90,7 @@ class Bisection:
                     yield None
             cases[:0] = made
             if self._try(cases):
+                self._trial.on_history_found()
                 return True
             yield None
         return False

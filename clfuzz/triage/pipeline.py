@@ -62,6 +62,7 @@ class Triage(Desk):
         if earlier and (filed := self.recognition.by_history(trial, case, sighting)):
             return filed
         self.on_unexplained()
+        trial.on_history_found = self.on_dependable  # bisecting it will end too
         start = yield from confirm(trial, case.ops, earlier)
         if filed := (yield from self._as_overtaking(trial, start, case, sighting, seconds)):
             return filed

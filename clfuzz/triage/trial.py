@@ -41,6 +41,7 @@ class Trial:
         self.tries = 1  # runs that a candidate gets
         self.fresh = False  # a failure counts only in a worker that has run nothing else
         self.accepts: Callable[[Case], bool] = lambda case: True  # may the minimizer move to this?
+        self.on_history_found: Callable[[], None] = lambda: None  # the failure has come again after one
         self.origins = [ops]  # the program as it was seen, and with the history that it needs
         self.is_dependable = False  # it has failed in every run, though perhaps only in a loop
         self.needs_size = False  # the same program passes when it is small

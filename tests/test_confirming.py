@@ -1,0 +1,49 @@
+"""The stages of confirming a failure, on a driver that dies of a migration once anything has been retained."""
+
+import fakes
+from fakes import case_of
+
+from clfuzz.findings.failure import Outcome
+from clfuzz.generate import frames
+from clfuzz.triage.confirm import confirm
+from clfuzz.triage.history import Bisection
+from clfuzz.triage.trial import Trial
+from clfuzz.triage.work import see_through
+
+
+def failure_in(kinds):
+    return fakes.crash_in("clEnqueueMigrateMemObjects", operation=kinds.index("migrate"))
+
+
+def kinds_of(case):
+    return [op.keyword for op in case.ops]
+
+
+class Scripted(Trial):
+    def __init__(self, case):
+        super().__init__(None, fakes.LIMITS, case.ops, failure_in(kinds_of(case)))
+
+    def run_alone(self, case):
+        kinds = kinds_of(case)
+        return Outcome(failure_in(kinds) if {"retain", "migrate"} <= set(kinds) else None)
+
+    def first_to_fail(self, cases):
+        return len(cases) - 1 if any("retain" in kinds_of(case) for case in cases) else None
+
+
+def test_a_call_that_needs_a_past_is_confirmed_without_the_bystanders():
+    case = case_of("a = buffer size=8; b = buffer size=8; write b; retain a; write b; migrate a; read b")
+    start = see_through(confirm(Scripted(case), case.ops, ()))
+    assert [op.keyword for op in start] == ["buffer", "retain", "migrate"]
+
+
+def test_the_queue_hears_of_a_history_that_brings_the_failure_back_before_that_is_bisected():
+    def news(earlier):
+        case, heard = case_of("a = buffer size=8; migrate a"), []
+        trial = Scripted(case)
+        trial.on_history_found = lambda: heard.append(earlier)
+        history = [frames.encode(fakes.ops_of(f"b = buffer size=8; {earlier} b"))]
+        see_through(Bisection(trial, history, case).reach_back(8, lambda op: True))
+        return heard
+
+    assert news("retain") + news("write") == ["retain"]
