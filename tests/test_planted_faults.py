@@ -112,6 +112,19 @@ def test_a_released_sub_buffer_that_scrambles_its_parent_needs_the_kernel(hunt):
     assert finding["operations"] <= 8
 
 
+def test_a_sub_buffer_that_only_looks_goes_although_its_parent_blames_the_kernel(clfuzz, planted, tmp_path):
+    lines = (
+        "clfuzz 1; b = buffer size=256 data=1; view = sub_buffer b origin=128 size=64; "
+        "s = sub_buffer b origin=0 size=200; k = kernel add; set_args k b,0; launch k; release s; read view"
+    )
+    (tmp_path / "seen.clp").write_text(lines.replace("; ", "\n"))
+    clfuzz("run", tmp_path / "seen.clp", *planted("sub-release").args, "--out", tmp_path)
+    (finding,) = (with_program(tmp_path, each) for each in findings_in(tmp_path))
+    assert [line for line in finding["lines"] if "sub_buffer" in line] == [
+        "s1 = sub_buffer b1 origin=0 size=1"
+    ]
+
+
 def test_an_offset_fault_shrinks_to_the_least_offset(hunt):
     finding, driver = hunt("offset", "--only", "geometry", over="intel")
     dimension = driver.trigger("offset-dimension")

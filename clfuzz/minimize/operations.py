@@ -204,7 +204,8 @@ def bypass_objects(search: Search) -> None:
         index = search.ops.index(op)
         if isinstance(op, SubBuffer) or (isinstance(op, KernelOf) and op.origin):
             stand_in = {op.name: op.used()[0]}
-            search.attempt([other.renamed(stand_in, definitions=False) for other in search.replacing(index)])
+            direct = [other.renamed(stand_in, definitions=False) for other in search.replacing(index)]
+            search.attempt(direct, loose=True)  # the parent may show a wrong byte of another writer first
         if isinstance(op, KernelOf) and op in search.ops:
             for origin in search.ops[:index]:
                 if isinstance(origin, Program) and origin.name == op.origin and origin.function in LIBRARY:
