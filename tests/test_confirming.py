@@ -3,7 +3,7 @@
 import fakes
 from fakes import case_of
 
-from clfuzz.findings.failure import Outcome
+from clfuzz.findings.failure import Difference, Failure, Outcome
 from clfuzz.generate import frames
 from clfuzz.triage.confirm import confirm
 from clfuzz.triage.history import Bisection
@@ -35,6 +35,19 @@ def test_a_call_that_needs_a_past_is_confirmed_without_the_bystanders():
     case = case_of("a = buffer size=8; b = buffer size=8; write b; retain a; write b; migrate a; read b")
     start = see_through(confirm(Scripted(case), case.ops, ()))
     assert [op.keyword for op in start] == ["buffer", "retain", "migrate"]
+
+
+def test_minimizing_does_not_slide_from_one_kernels_wrong_bytes_to_anothers():
+    def launching(kernel, arguments):
+        case = case_of(f"b = buffer size=512; k = kernel {kernel}; set_args k {arguments}; launch k; read b")
+        difference = Difference("data", "the bytes of b", 0, 512, 0, 0, 1, 0, "00", "01", writer=3)
+        return case, Outcome(Failure(kind="wrong-data", operation=4, difference=difference))
+
+    grid, probe = launching("grid", "b,1,1"), launching("geometry", "b,3")
+    trial = Trial(None, fakes.LIMITS, grid[0].ops, grid[1].failure)
+    assert not trial.shown_by(*probe, loose=False)
+    assert trial.shown_by(*grid, loose=False)
+    assert trial.shown_by(*probe, loose=True)
 
 
 def test_the_queue_hears_of_a_history_that_brings_the_failure_back_before_that_is_bisected():

@@ -28,7 +28,7 @@ def use_plainest_kernel(search: Search) -> None:
     """Where any kernel that writes a buffer will do, no generated one need be shrunk, a build at a time."""
     for kernel in _kernels(search):
         for name in _arguments(search.ops, kernel.name) if kernel.function != "add" else ():
-            if search.attempt([_adding(op, kernel.name, name) for op in search.ops]):
+            if search.attempt([_adding(op, kernel.name, name) for op in search.ops], loose=True):
                 break
 
 
@@ -43,7 +43,8 @@ def _adding(op: Op, kernel: str, buffer: str) -> Op:
 def use_plainest_image_kernel(search: Search) -> None:
     """An image's type and format are in its kernel's name too, so they can only change together."""
     for kernel in _kernels(search):
-        any(search.attempt(candidate, prune=True) for candidate in _plainer_images(search.ops, kernel))
+        candidates = _plainer_images(search.ops, kernel)
+        any(search.attempt(candidate, prune=True, loose=True) for candidate in candidates)
 
 
 def _plainer_images(ops: Sequence[Op], kernel: Kernel) -> Iterator[list[Op]]:

@@ -209,7 +209,7 @@ def bypass_objects(search: Search) -> None:
         if isinstance(op, KernelOf) and op in search.ops:
             for origin in search.ops[:index]:
                 if isinstance(origin, Program) and origin.name == op.origin and origin.function in LIBRARY:
-                    search.attempt(search.replacing(index, Kernel(op.name, origin.function)))
+                    search.attempt(search.replacing(index, Kernel(op.name, origin.function)), loose=True)
 
 
 def join_arguments(search: Search) -> None:

@@ -40,10 +40,13 @@ def _run_apart(like: Runner, case: Case) -> Outcome:
         return runner.run(case)
 
 
-def _fails_patiently(trial: Trial, case: Case) -> Work[bool]:
-    """A hang takes the whole timeout to confirm, so that gets a runner of its own."""
+def _fails_patiently(trial: Trial, case: Case, *, has_failed: bool) -> Work[bool]:
+    """A hang takes the whole timeout to confirm, so that gets a runner of its own.
+
+    A crash that has come in haste needs no patience, and a race that hangs instead would hold up all else.
+    """
     if trial.failure.kind != "hang":
-        return trial.alone(case, patient=True)
+        return trial.alone(case, patient=not (has_failed and trial.failure.kind == "crash"))
     return trial.shown_by(case, (yield from aside(lambda: _run_apart(trial.runner, case))))
 
 
@@ -68,7 +71,7 @@ def _count_failures(trial: Trial, case: Case, runs: int) -> Work[tuple[int, int]
         runs, hits = runs + 1, hits + trial.again(case)
         yield None
     for extra in range(1, 1 + min(runs // max(hits, 1) * 2, 6)):
-        if (yield from _fails_patiently(trial, case)):
+        if (yield from _fails_patiently(trial, case, has_failed=hits > 0)):
             return runs + extra, hits + 1
         yield None
     return runs, 0 if trial.failure.kind in ("hang", "wrong-state") else hits

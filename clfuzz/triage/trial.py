@@ -6,7 +6,7 @@ from contextlib import contextmanager, nullcontext
 
 from clfuzz.api.limits import Limits
 from clfuzz.findings.failure import Failure, Outcome
-from clfuzz.findings.signature import culprit, is_erratic, site
+from clfuzz.findings.signature import culprit, describe_op, is_erratic, site
 from clfuzz.model.errors import Rejected
 from clfuzz.ops.base import Op
 from clfuzz.program.simulate import Case, simulate
@@ -22,8 +22,10 @@ LARGE_FOOTPRINT = 1 << 26  # bytes
 _MOST_DISTURBANCES = 5  # in a row; then it may be the program that draws the OOM killer
 
 
-def _writer(ops: Sequence[Op], failure: Failure) -> Op | None:
-    return culprit(ops, failure) if failure.kind == "wrong-data" else None
+def _writer(ops: Sequence[Op], failure: Failure) -> str:
+    """The kind of operation that should have written the bytes, and a launch's kernel. Empty for first contents."""
+    writer = culprit(ops, failure) if failure.kind == "wrong-data" else None
+    return "" if writer is None or writer.makes or writer.plain_write_of else describe_op(ops, writer)
 
 
 class Trial:
@@ -81,13 +83,12 @@ class Trial:
             return None
 
     def shown_by(self, case: Case, outcome: Outcome, *, loose: bool = True) -> bool:
-        """Unless `loose`, wrong bytes must come from the same kind of operation as before."""
+        """Unless `loose`, wrong bytes must come from the same kind of operation, or kernel, as before."""
         failure = outcome.failure
         if failure is None:
             return False
         writer = _writer(case.ops, failure)
-        gave_first_contents = writer is None or bool(writer.makes or writer.plain_write_of)
-        same_writer = loose or type(writer) is type(self._writer) or gave_first_contents
+        same_writer = loose or writer in ("", self._writer)
         same_place = site(failure) == self._site or self.is_wild
         if failure.kind != self.failure.kind or not same_place or not same_writer:
             if not (self._batch and failure.function == "clBuildProgram"):  # that may be any kernel's doing
