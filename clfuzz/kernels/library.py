@@ -7,7 +7,8 @@ from clfuzz.kernels.images import WriteImage, image_kernels
 from clfuzz.kernels.stored import ADD_STORED
 from clfuzz.model.pixels import DIMENSIONS
 
-PLAIN: tuple[Kernel, ...] = (*(kernel() for kernel in (*linear.KERNELS, *groups.KERNELS)), Grid())
+GRID = Grid()
+PLAIN: tuple[Kernel, ...] = (*(kernel() for kernel in (*linear.KERNELS, *groups.KERNELS)), GRID)
 PROBES = (Probe(every_dimension=False), Probe(every_dimension=True))
 IMAGE_KERNELS = tuple(image_kernels())
 # Small programs have these, so that images too have been through kernels there.

@@ -59,7 +59,7 @@ class Drawing(NamedTuple):
 DRAWS = [
     *(Drawing(kind.family, kind, kind.weight, kind.draw) for kind in OPERATIONS.values() if kind.weight),
     Drawing("kernels", Launch, 54, draw_launch.draw_plain_launch),
-    Drawing("geometry", Launch, 8, draw_launch.draw_probe_launch),
+    Drawing("geometry", Launch, 14, draw_launch.draw_probe_launch),
     Drawing("structs", Launch, 8, draw_launch.draw_generated_launch, compiles_anew=True),
     Drawing("images", Launch, 4, draw_launch.draw_image_launch, compiles_anew=True),
     Drawing("images", Launch, 3, draw_launch.draw_plain_image_launch),

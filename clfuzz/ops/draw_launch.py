@@ -8,7 +8,7 @@ from clfuzz.kernels import base as kernels
 from clfuzz.kernels.base import Geometry, Param
 from clfuzz.kernels.compiled import NOT_COMPILED
 from clfuzz.kernels.images import ImageKernel
-from clfuzz.kernels.library import IMAGE_KERNELS, PLAIN, PLAIN_FOR_IMAGES, PROBES
+from clfuzz.kernels.library import GRID, IMAGE_KERNELS, PLAIN, PLAIN_FOR_IMAGES, PROBES
 from clfuzz.kernels.own.kernel import OwnKernel
 from clfuzz.model.errors import LeftOut, Rejected
 from clfuzz.model.objects import (
@@ -30,7 +30,7 @@ from clfuzz.ops.svm import SvmDeclare, some_svm
 from clfuzz.ops.usm import UsmDeclare, some_usm
 
 _SHAPE_ATTEMPTS = 3
-_PROBES = (*[PROBES[0]] * 3, PROBES[1])  # the second writes four times as much
+_PROBES = (*[GRID, PROBES[0]] * 3, PROBES[1])  # the last writes four times as much as the other probe
 _FOR_IMAGE: dict[tuple[int, str], list[ImageKernel]] = {}
 for _kernel in IMAGE_KERNELS:
     _FOR_IMAGE.setdefault((_kernel.image_type, _kernel.kind), []).append(_kernel)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import product
 
 from clfuzz.kernels.structs.layout import Array, Number, Record, Type, members, parts, split_array
 from clfuzz.kernels.structs.recipe import Barrier, Parameter, Private, Recipe
@@ -23,6 +24,8 @@ _SCALAR_TRAITS = {"float": "float", "double": "double", "long": "long", "ulong":
 _FILLING = re.compile(r"array|vector|nested|index|loop|float|double|long|narrow integer|over \d+ bytes")
 _SIZE_STEPS = (16, 64, 256, 1024)
 _COUNT_STEPS = (8, 32)
+_PASSING_STEPS = (0, 8, 16, 32, 64, 256)  # bytes
+_NEEDS_ROOM = {"private array", "local array", "over 8 arguments"}
 
 
 @lru_cache(maxsize=1024)
@@ -40,6 +43,21 @@ def traits(recipe: Recipe) -> frozenset[str]:
     if recipe.uses_groups:
         found.add("barrier")
     return frozenset(found)
+
+
+def encounters(recipe: Recipe) -> set[tuple[object, ...]]:
+    """Each way in which a struct is passed, with what is done to that one and what else needs room in the kernel.
+
+    A calling convention goes by a struct's size, so one struct says little about another in the same kernel.
+    """
+    found = set[tuple[object, ...]]()
+    company = traits(recipe) & _NEEDS_ROOM
+    for index, param in enumerate(recipe.params):
+        if isinstance(param.type, Record) and param.space == "value":
+            verbs = {use.verb for use in recipe.uses if use.param == index}
+            sizes = (size for size in _PASSING_STEPS if param.type.size > size)
+            found.update(product(sizes, company | verbs))
+    return found
 
 
 def _param_traits(param: Parameter) -> Iterator[str]:

@@ -8,10 +8,10 @@ from clfuzz.findings.failure import Outcome
 from clfuzz.generate import mutation
 from clfuzz.generate.builder import Builder
 from clfuzz.kernels.compiled import Compile, Shape
-from clfuzz.kernels.library import PLAIN
+from clfuzz.kernels.library import GRID, PLAIN, PROBES
 from clfuzz.kernels.structs import draw_recipe
 from clfuzz.kernels.structs.recipe import Recipe
-from clfuzz.kernels.structs.vocabulary import traits
+from clfuzz.kernels.structs.vocabulary import encounters, traits
 from clfuzz.model.objects import KernelObject, ProgramObject
 from clfuzz.ops import DRAWS, Draw, checks
 from clfuzz.ops.buffers import some_buffer
@@ -30,9 +30,11 @@ from clfuzz.search.source import Plan, Source
 COMPILE_SECONDS = 0.1  # about what PoCL takes for a launch of a new shape, or for a build from its cache
 _CANDIDATES = 12  # making one costs a hundredth of compiling it
 _RECIPES_IN_A_BATCH, _RECIPES_TO_CHOOSE_FROM = 6, 36
+_FIRST_RECIPES, _SHARE_OF_FIRST_RECIPES, _SHARE_OF_RECIPES = 12, 0.7, 0.35  # these pass each size of struct
 _CHARACTERS_OF_ANY_COMPILE = 600  # what an empty kernel costs, as a length of source
 _TURN_TO_RECORD = 8  # among the mutants; a small program never has these kernels to record
 _SHARE_OF_REBUILDS, _SHARE_OF_FIRST_BUILD = 0.6, 20  # that one is long, and must leave no debt
+_GO_ANYWHERE = {GRID.name, PROBES[0].name}
 _FIRST_ROW = 24  # shapes, about one for each kernel; a new worker would have to load the compiler again
 _FIRST_SHAPES, _SHARE_OF_SHAPES = 36, 0.06  # about two for each plain kernel get half of the time
 
@@ -114,7 +116,10 @@ def _aspects_of_launch(launch: Compile) -> set[tuple[object, ...]]:
     assert launch.geometry
     shape, dimensions = Shape.of(launch.geometry), len(launch.geometry.size)
     sort = dimensions, shape.has_offset, shape.local is None
-    return {(launch.kernel,), (launch.options,), sort, (launch.kernel, *sort[:2]), (shape.local, shape.size)}
+    placed: tuple[object, ...] = (launch.kernel, *sort[:2])
+    if dimensions > 1 and shape.has_offset and launch.kernel in _GO_ANYWHERE:
+        placed = (placed,)  # as basic as a kernel, since no other can try far offsets in those dimensions
+    return {(launch.kernel,), (launch.options,), sort, placed, (shape.local, shape.size)}
 
 
 class NewShapes(Compiling):
@@ -156,7 +161,10 @@ class PipeKernels(Compiling):
 
 
 def _aspects_of_recipe(recipe: Recipe) -> Aspects:
-    return set(combinations_with_replacement(sorted(traits(recipe)), 2))
+    return {
+        *combinations_with_replacement(sorted(traits(recipe)), 2),
+        *((each,) for each in encounters(recipe)),
+    }
 
 
 def _cost_of_compiling(kernel: Kernel) -> float:
@@ -164,13 +172,13 @@ def _cost_of_compiling(kernel: Kernel) -> float:
 
 
 class GeneratedKernels(Compiling):
-    name, share, reuses = "generated kernels", 0.35, 24
+    name, share, reuses = "generated kernels", _SHARE_OF_FIRST_RECIPES, 24
     makes_kernels = True
 
     def __init__(self, drafts: Drafts, rests: Callable[[], bool]) -> None:
         super().__init__(drafts)
         self._untried: list[Kernel] = []
-        self._rests = rests
+        self._rests, self._made = rests, 0
 
     def has_work(self) -> bool:
         return not self._rests()
@@ -181,6 +189,8 @@ class GeneratedKernels(Compiling):
         if not self._untried:
             return None
         builder, kernel = self._drafts.slow(self._drafts.some_families()), self._untried.pop()
+        self._made += 1
+        self.share = _SHARE_OF_FIRST_RECIPES if self._made < _FIRST_RECIPES else _SHARE_OF_RECIPES
         builder.keep([kernel])
         builder.draw(
             lambda draft: launch_with_new_arguments(draft, draft.state.get(kernel.name, KernelObject))

@@ -18,7 +18,7 @@ from clfuzz.search.source import SMALL, Plan, Source
 _SIBLINGS = 6  # mutants that go on from one saved state of the model
 _STRETCHED = 8  # of so many variations, one has larger objects
 _RECAST = 2  # and one has images that a kernel can write
-_FIRST_LOOKS, _SECOND_LOOKS = 0.8, 0.08  # shares
+_FIRST_LOOKS, _SECOND_LOOKS = 0.35, 0.08  # shares
 _ENDINGS = 4  # of a walk, at each of its steps
 
 
