@@ -63,3 +63,4 @@ class ShortSeasons(Seasons):
     name, activity, share = "short settings", SMALL, 0.04
     season, pause = 40, 160
     settings = KEEP_KERNELS
+    begins = 110  # a second device builds the library anew
