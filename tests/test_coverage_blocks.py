@@ -151,3 +151,33 @@ def test_coverage_is_told_by_function_while_the_build_is_the_same(library):
     assert function_coverage(module) == []
     library.unlink()
     assert function_coverage(module) == []
+
+
+@pytest.mark.parametrize(
+    ("way", "complains"),
+    [
+        ("mov $-30, %eax; ret", True),
+        ("lea words(%rip), %rdi; call puts@PLT; ret", True),
+        ("testb $1, flag(%rip); je 2f; lea words(%rip), %rdi; call puts@PLT; 2: ret", True),
+        ("mov $-128, %eax; ret", False),
+        ("lea numbers(%rip), %rax; ret", False),
+        ("cmp $5, %esi; je 2f; mov $-30, %eax; 2: ret", False),
+    ],
+)
+@pytest.mark.parametrize("flags", [(), ("-Wl,-Ttext-segment=0x700000",)])
+def test_a_way_that_begins_with_an_error_code_or_a_message_is_a_complaint(tmp_path, way, complains, flags):
+    from clfuzz.coverage.ways import is_a_complaint, ways_on
+
+    data = '.section .rodata\nwords: .asciz "size is 0"\nnumbers: .long 1, 2\n.data\nflag: .byte 0\n'
+    library = build(tmp_path, function("f", f"test %edi, %edi; je 1f; ret; 1: {way}") + data, *flags)
+    with library.open("rb") as code:
+        ways = ways_on(code, int(find_blocks(library).offsets[0]))
+        assert [is_a_complaint(code, Symbols.of(library), each) for each in ways] == [False, complains]
+
+
+def test_the_check_of_the_stacks_guard_is_no_branch_to_try(tmp_path):
+    from clfuzz.coverage.ways import ways_on
+
+    library = build(tmp_path, function("f", "sub %fs:0x28, %rax; jne 1f; ret; 1: call abort@PLT"))
+    with library.open("rb") as code:
+        assert ways_on(code, int(find_blocks(library).offsets[0])) == ()

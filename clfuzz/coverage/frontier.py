@@ -1,31 +1,15 @@
-"""Which of the blocks that were reached lead to a branch that has gone only one way."""
+"""Which of the blocks that were reached lead to a branch that has gone only one way.
+
+Most such branches check an argument or an assertion, and no valid program takes the other way. Those do not count.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import BinaryIO
 
 import numpy as np
 
 from clfuzz.coverage.breakpoints import Breakpoints
-
-_MOST_JUMPS, _LONGEST_RUN = 4, 512  # bytes
-
-
-def ways_on(code: BinaryIO, start: int) -> tuple[int, ...]:
-    """Where the first conditional branch from `start` on can go; nowhere if the function ends before one."""
-    from iced_x86 import Decoder, FlowControl
-
-    straight = (FlowControl.NEXT, FlowControl.CALL, FlowControl.INDIRECT_CALL)
-    for _ in range(_MOST_JUMPS):
-        code.seek(start)
-        instructions = Decoder(64, code.read(_LONGEST_RUN), ip=start)
-        last = next((each for each in instructions if each.flow_control not in straight), None)
-        if last and last.flow_control == FlowControl.CONDITIONAL_BRANCH:
-            return last.next_ip, last.near_branch_target
-        if not last or last.flow_control != FlowControl.UNCONDITIONAL_BRANCH:
-            break
-        start = last.near_branch_target
-    return ()
+from clfuzz.coverage.symbols import Symbols
 
 
 class Frontier:
@@ -45,8 +29,14 @@ class Frontier:
         return any(key is None or self.has(key) for key in map(self._breakpoints.key_named, names))
 
     def _blocks_after(self, key: int) -> list[int]:
+        from clfuzz.coverage.ways import is_a_complaint, ways_on  # the decoder is there only on x86-64
+
         path, offsets, index = self._breakpoints.place(key)
         with open(path, "rb") as code:
-            ways = [way for way in ways_on(code, int(offsets[index])) if way <= offsets[-1]]
+            ways = [
+                way
+                for way in ways_on(code, int(offsets[index]))
+                if way <= offsets[-1] and not is_a_complaint(code, Symbols.of(path), way)
+            ]
         found = np.searchsorted(offsets, ways).tolist()
         return [key - index + at for at, way in zip(found, ways, strict=True) if offsets[at] == way]

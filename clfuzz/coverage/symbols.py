@@ -10,6 +10,7 @@ import numpy as np
 from clfuzz.coverage.blocks import Elf, build_id, find_blocks
 from clfuzz.coverage.saved import ModuleCoverage
 
+_TEXT = re.compile(rb"[\t\n -~]{6,400}\0")
 _DEBUG_SECTIONS = (b".debug_line", b".gnu_debuglink")
 
 
@@ -35,6 +36,16 @@ class Symbols:
 
     def address(self, file_offset: int) -> int:
         return file_offset - self.file_offset(0)
+
+    def is_text(self, place: int) -> bool:
+        """Does a string of the file's begin there? `place` counts as the code's file offsets do."""
+        constants = self._elf.sections.get(b".rodata") if self._elf else None
+        if self._elf is None or constants is None:
+            return False
+        within = self.address(place) - int(constants["address"])
+        return 0 <= within < constants["size"] and bool(
+            _TEXT.match(self._elf.data, int(constants["offset"]) + within)
+        )
 
     @property
     def may_have_lines(self) -> bool:

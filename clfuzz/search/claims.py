@@ -23,7 +23,7 @@ _CHANCES = 3  # that a block gets to be hit by a program that can be kept
 _MOST_ENTRIES = 4  # from one program; the first ones reach something new with every operation
 _FIRST_PROGRAMS = 200  # what these reach is common, and needs no entry
 _RARE_AFTER = 1000  # programs; what is reached later gets turns enough to be worth shrinking
-_MOST_SHRINKING = 200  # operations of all the programs that one claim tries
+_MOST_SHRINKING = 400  # operations of all the programs that one claim tries
 _MOST_WAITING = 512
 
 

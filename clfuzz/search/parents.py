@@ -12,7 +12,7 @@ from clfuzz.ops.base import Op
 
 _LEAST_WORTH = 1e-6
 _MOST_UNEXAMINED = 1024
-_WHEN_SPENT, _AFTER_A_FAILURE = 0.1, 0.2  # of its worth
+_WHEN_SPENT, _AFTER_A_FAILURE = 0.05, 0.2  # of its worth
 
 
 class Parent(Struct):

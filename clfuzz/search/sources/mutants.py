@@ -79,7 +79,7 @@ class Mutants(_FromParents):
 class LastOperations(Source):
     """Variations on the operations that reached the rarest blocks."""
 
-    name, activity, share = "variations", SMALL, 1.3
+    name, activity, share = "variations", SMALL, 1.7
 
     def __init__(self, drafts: Drafts, parents: Parents) -> None:
         self._drafts, self._parents = drafts, parents
