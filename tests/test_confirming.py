@@ -37,6 +37,17 @@ def test_a_call_that_needs_a_past_is_confirmed_without_the_bystanders():
     assert [op.keyword for op in start] == ["buffer", "retain", "migrate"]
 
 
+def test_a_call_that_needs_a_wait_list_gets_its_events_from_markers():
+    class Waiting(Scripted):
+        def run_alone(self, case):
+            waits = any(op.keyword == "migrate" and op.wait for op in case.ops)
+            return Outcome(failure_in(kinds_of(case)) if waits else None)
+
+    case = case_of("a = buffer size=8; k = kernel add; set_args k a,1; launch k event=e; migrate a wait=e")
+    start = see_through(confirm(Waiting(case), case.ops, ()))
+    assert [op.keyword for op in start] == ["buffer", "marker", "migrate"]
+
+
 def test_minimizing_does_not_slide_from_one_kernels_wrong_bytes_to_anothers():
     def launching(kernel, arguments):
         case = case_of(f"b = buffer size=512; k = kernel {kernel}; set_args k {arguments}; launch k; read b")

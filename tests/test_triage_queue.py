@@ -57,6 +57,21 @@ def test_a_failure_that_does_not_come_back_does_not_hold_up_one_that_does(triage
     assert len(triage.pending) == 0
 
 
+def test_one_trivial_build_answers_for_the_sightings_that_waited_before_it(triage, monkeypatch):
+    builds = []
+    monkeypatch.setattr(probes, "trouble", lambda runner, limits, build: builds.append(build))
+
+    def leave(function, seen_at_s):
+        leave_waiting(triage, "k = kernel add", seen_at_s, fakes.crash_in(function, message=function))
+        return next(each for each in triage.pending.all() if each.failure.function == function)
+
+    first, second = leave("clCreateKernel", 1), leave("clBuildProgram", 2)
+    triage.require_control(ops_of("k = kernel add"), first)
+    for sighting in (second, leave("clBuildProgram", 3)):
+        triage.require_control(ops_of("k = kernel add"), sighting)
+    assert builds == [True, False, True]
+
+
 def test_a_sighting_that_is_nearly_filed_is_not_put_aside_for_a_new_one(triage, monkeypatch):
     monkeypatch.setattr("clfuzz.triage.queue._TURN", 0.001)
     monkeypatch.setattr("clfuzz.triage.queue._CHEAP", 0.5)

@@ -13,6 +13,7 @@ from clfuzz.minimize.numbers import largest_size, scaled_to
 from clfuzz.ops.base import Command, Op
 from clfuzz.ops.devices import Setting
 from clfuzz.ops.launch import Launch
+from clfuzz.ops.ordering import Marker
 from clfuzz.ops.programs import Kernel
 from clfuzz.ops.repeat import Repeat
 from clfuzz.program.repeat import body_of, repeated
@@ -30,7 +31,7 @@ SHORT_LOOP, LONG_LOOP = 0.25, 2.5  # seconds
 _MARGIN_WHILE_MINIMIZING = 6  # times the rounds that it has taken to fail
 _LEAK_ROUNDS = (MIN_LEAK_ROUNDS, 10 * MIN_LEAK_ROUNDS)  # it must have begun within the first quarter
 _SHORT_LEAK, _FEW_PROGRAMS = 12, 6  # operations, and programs of a history
-_RECENT = 512  # programs of a history
+_RECENT = 1536  # programs of a history
 _HISTORY_SECONDS, _BISECT_SECONDS = 30, 12
 
 Found = Work[list[Op] | None]
@@ -84,6 +85,15 @@ def _bare_call(ops: Sequence[Op], failure: Failure) -> list[list[Op]]:
         if any(name in later.used() for later in kept for name in op.defined()):
             kept.insert(0, op)
     return [kept]
+
+
+def _bare_call_that_waits(ops: Sequence[Op], failure: Failure) -> list[list[Op]]:
+    """With its wait list, whose events come from markers. Their own commands might bring kernels along."""
+    forms = []
+    for *named, bare in _bare_call(ops, failure):
+        if isinstance(failed := ops[failure.operation], Command) and failed.wait:
+            forms.append([*named, *(Marker(event=name) for name in failed.wait), bare.but(wait=failed.wait)])
+    return forms
 
 
 def _with_its_past(trial: Trial, ops: Sequence[Op]) -> Iterator[Case]:
@@ -168,7 +178,9 @@ def confirm(trial: Trial, ops: Sequence[Op], earlier: Sequence[bytes]) -> Found:
     (body, repeat), bare = body_of(ops), _bare_call(ops, trial.failure)
     is_leak = trial.failure.kind == "leak"
     forms = chain(
-        filter(None, map(trial.case, bare)), _with_its_past(trial, ops), _with_fewer_builds(trial, ops)
+        filter(None, map(trial.case, [*bare, *_bare_call_that_waits(ops, trial.failure)])),
+        _with_its_past(trial, ops),
+        _with_fewer_builds(trial, ops),
     )
     if repeat and repeat.leaks and not is_leak:  # it was met by chance, in a check for leaks
         ops, forms = body, chain()

@@ -44,6 +44,8 @@ class Desk:
         self.on_nearly_filed: Callable[[], None] = lambda: None
         self.on_joined: Callable[[str, Finding], None] = lambda former_id, finding: None
         self._met: set[str] = set()
+        # The compiler has worked since these sightings, so it is not to blame for one that comes again.
+        self._seen_before_a_build: set[tuple[str, float]] = set()
 
     def trial(self, ops: Sequence[Op], sighting: Sighting) -> Trial:
         room = 0 if sighting.on_the_way else _MOST_ON_THE_WAY
@@ -85,9 +87,15 @@ class Desk:
 
     def require_control(self, ops: Sequence[Op], sighting: Sighting) -> None:
         may_be_the_toolchain = sighting.failure.kind != "wrong-data" and any(op.builds for op in ops)
+        builds = may_be_the_toolchain and (sighting.key, sighting.seen_at_s) not in self._seen_before_a_build
+        waiting = {
+            (each.key, each.seen_at_s) for each in self.pending.all() if builds and not each.on_the_way
+        }
         self.runner.restart()
-        if problem := probes.trouble(self.runner, self.probed.limits, build=may_be_the_toolchain):
+        if problem := probes.trouble(self.runner, self.probed.limits, build=builds):
             raise DeviceTrouble(f"a trivial program or build fails too ({problem})")
+        if builds:
+            self._seen_before_a_build = waiting
 
     def count(
         self, blamed: Sequence[causes.Cause], sighting: Sighting, sites: Sequence[str] = ()

@@ -175,8 +175,10 @@ def _twin(
         store.findings(), key=lambda finding: (label not in finding.drivers, not finding.minimized)
     ):
         if known.reproduced and known.id != but and may_share_code(known, here):
-            if confirmed and known.known_as and known.known_as.id == confirmed.id:
-                return known
+            if confirmed and known.known_as:
+                if known.known_as.id == confirmed.id:
+                    return known
+                continue  # the two have been told apart, and measuring them would take seconds
             are_minimal = minimized and known.minimized
             if not (are_minimal or known.kind == new.failure.kind or _share_a_tested_cause(known, new)):
                 continue  # what such a program seems to need, it may only happen to have
