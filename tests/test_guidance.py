@@ -1,8 +1,10 @@
 """What a corpus entry is cut to, and which one gets the turns."""
 
 from collections import Counter
+from types import SimpleNamespace
 
 import fakes
+import numpy as np
 import pytest
 from fakes import crash_in, ops_of
 from msgspec import structs
@@ -128,7 +130,7 @@ class Driver:
 def kept_of(lines, *, spoilt=False):
     driver, kept = Driver(), []
     case = simulate(ops_of(lines), structs.replace(NEWEST, variables=("POCL_DEBUG",)))
-    claims = Claims(driver, NEWEST, driver.run, lambda _: True, lambda case, names: kept.append(case.ops), 32)
+    claims = Claims(driver, NEWEST, driver.run, lambda _: True, lambda case, *_: kept.append(case.ops), 32)
     claims.frontier.has = lambda block: True
     driver.armed = True
     driver.run([case])
@@ -148,6 +150,34 @@ NOISY = "a = buffer size=64 data=1; write a; retain a; read a; migrate a; write_
 @pytest.mark.parametrize("spoilt", [False, True])
 def test_a_rare_block_is_kept_with_just_what_it_needs_even_after_a_failure(spoilt):
     assert kept_of(NOISY, spoilt=spoilt) == [["buffer", "retain", "migrate", "fill"]]
+
+
+@pytest.mark.parametrize(("programs_until_hit", "rarities"), [(2, []), (40, [40])])
+def test_a_block_that_got_no_entry_is_armed_again_and_kept_unless_it_is_hot(programs_until_hit, rarities):
+    driver, kept, case = Driver(), [], simulate(ops_of(NOISY), NEWEST)
+    driver.modules = lambda: {0: SimpleNamespace(seen=np.arange(8) == 7)}
+    claims = Claims(driver, NEWEST, driver.run, lambda _: True, lambda *entry: kept.append(entry[2]), 32)
+    claims.frontier.has = lambda block: True
+    claims.strays.sweep_if_due(100)
+    assert not driver.armed
+    claims.strays.sweep_if_due(600)
+    claims.note({}, {}, 600 + programs_until_hit)
+    driver.run([case])
+    claims.note({0: Plan(case)}, driver.drain(), 601 + programs_until_hit)
+    for _ in range(50):
+        claims.test()
+    assert kept == rarities
+    claims.strays.note_kept(["7"] * len(kept))
+    claims.strays.sweep_if_due(1200)
+    assert driver.armed == (not kept)
+
+
+def test_many_programs_that_end_in_one_kind_of_operation_do_not_crowd_out_another():
+    parents = Parents()
+    for last in (*["query a MEM_SIZE"] * 200, "migrate a"):
+        parents.add(Parent(ops_of(f"a = buffer size=8; {last}"), True, 1))
+    turns = Counter(parents.take_aimed_turn().ops[-1].keyword for _ in range(2010))
+    assert turns["migrate"] > 1.8 * turns["query"] / 200
 
 
 def test_a_block_that_is_first_hit_under_a_setting_is_kept_without_it():

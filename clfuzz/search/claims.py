@@ -17,6 +17,7 @@ from clfuzz.program.simulate import Case, salvage
 from clfuzz.program.trimming import trimmed_after
 from clfuzz.search.corpus import MAX_BLOCKS
 from clfuzz.search.source import Plan
+from clfuzz.search.strays import Strays
 from clfuzz.worker.protocol import SharedMemory
 
 _CHANCES = 3  # that a block gets to be hit by a program that can be kept
@@ -24,6 +25,7 @@ _MOST_ENTRIES = 4  # from one program; the first ones reach something new with e
 _FIRST_PROGRAMS = 200  # what these reach is common, and needs no entry
 _RARE_AFTER = 1000  # programs; what is reached later gets turns enough to be worth shrinking
 _MOST_SHRINKING = 400  # operations of all the programs that one claim tries
+_HOT = 8  # programs; a stray block that so few reach is tried often enough without an entry
 _MOST_WAITING = 512
 
 
@@ -50,21 +52,27 @@ class Claims:
         limits: Limits,
         run: Callable[[Sequence[Case]], Sequence[Outcome]],
         is_compiled: Callable[[Compile], bool],
-        keep: Callable[[Case, Sequence[str]], None],
+        keep: Callable[[Case, Sequence[str], int], None],
         most_at_once: int,
     ) -> None:
         self._breakpoints, self._limits, self._run = breakpoints, limits, run
         self._is_compiled, self._keep, self._most_at_once = is_compiled, keep, most_at_once
         self.frontier = Frontier(breakpoints)
+        self.strays, self._programs = Strays(breakpoints, self.frontier), 0
         self._waiting: deque[_Claim] = deque(maxlen=_MOST_WAITING)
         self._chances_used = Counter[int]()
 
     def note(self, plans: Mapping[int, Plan], hits: Mapping[int, int], programs: int) -> None:
         """`plans` are those of a batch that may be kept, by their place in it. `programs` have run so far."""
         by_place, uncredited = defaultdict[int, dict[int, list[int]]](dict), []
+        before, self._programs, rarities = self._programs, programs, dict[int, int]()
         for block, position in hits.items():
-            self._chances_used[block] += 1
             program, step = SharedMemory.place(position)
+            if (rarity := self.strays.rarity(block, before + program)) is not None:
+                if rarity < _HOT:
+                    continue
+                rarities[block], self._chances_used[block] = rarity, _CHANCES - 1
+            self._chances_used[block] += 1
             if program not in plans:
                 uncredited += [block] * (self._chances_used[block] == 1)
             elif self._chances_used[block] <= _CHANCES:
@@ -75,18 +83,19 @@ class Claims:
                 blocks = sorted(by_operation[operation], key=self.frontier.has)
                 if claimed := blocks[-MAX_BLOCKS:] * (number < _MOST_ENTRIES):
                     forms = trimmed_after(plan.case.ops, operation)
-                    trials = self._trials(claimed, forms, is_rare=programs > _RARE_AFTER)
+                    trials = self._trials(claimed, forms, max(rarities.get(b, programs) for b in claimed))
                     self._waiting.append(_Claim(trials, plan.compiles, *next(trials)))
                 if programs > _FIRST_PROGRAMS:
                     uncredited += (each for each in blocks if each not in claimed and self.frontier.has(each))
         self._breakpoints.report_again(uncredited)
 
-    def _trials(self, blocks: Sequence[int], forms: Sequence[Sequence[Op]], *, is_rare: bool) -> _Trials:
+    def _trials(self, blocks: Sequence[int], forms: Sequence[Sequence[Op]], rarity: int) -> _Trials:
+        is_rare = rarity > _RARE_AFTER
         for form in forms:
             if hit := (yield blocks, [op for op in form if not isinstance(op, Setting)]):
                 leading = list(filter(self.frontier.has, hit.blocks))
                 case = (yield from _shrunk(hit.case, leading)) if leading and is_rare else hit.case
-                self._keep(case, list(map(self._breakpoints.name, hit.blocks)))
+                self._keep(case, list(map(self._breakpoints.name, hit.blocks)), rarity)
                 if not (
                     blocks := [each for each in blocks if each not in hit.blocks and self.frontier.has(each)]
                 ):
@@ -97,9 +106,20 @@ class Claims:
     def test(self) -> None:
         """Until one has cost the worker, or so few are left that they had better wait for company."""
         while batch := self._next_batch():
-            self._breakpoints.rearm({block for claim, _ in batch for block in claim.blocks})
-            outcomes = self._run([case for _, case in batch])
-            hitters = {block: SharedMemory.place(at)[0] for block, at in self._breakpoints.drain().items()}
+            self._breakpoints.rearm(claimed := {block for claim, _ in batch for block in claim.blocks})
+            outcomes, hits = self._run([case for _, case in batch]), self._breakpoints.drain()
+            hitters = {block: SharedMemory.place(at)[0] for block, at in hits.items()}
+            # A program that has been cut down may reach something new itself.
+            passed = (at for at, outcome in enumerate(outcomes) if outcome.passed)
+            self.note(
+                {at: Plan(batch[at][1], batch[at][0].compiles) for at in passed},
+                {
+                    block: at
+                    for block, at in hits.items()
+                    if block not in claimed and self.frontier.has(block)
+                },
+                self._programs,
+            )
             for index, (claim, case) in enumerate(batch):
                 own = [block for block in claim.blocks if hitters.get(block) == index]
                 was_forestalled = any(hitters.get(block, index) < index for block in claim.blocks)

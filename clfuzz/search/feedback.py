@@ -71,6 +71,8 @@ class Feedback:
             self._claims.test()
         if self._unread:  # until all are read, no feature is known to be new
             return
+        if self._claims and not plans[0].slow_for:
+            self._claims.strays.sweep_if_due(self._programs)
         for case in (plan.case for plan in eligible.values()):
             features = model_features(case)
             if not self._features.issuperset(features):
@@ -80,20 +82,22 @@ class Feedback:
         self._names.update(name for name in entry.features if ":" not in name)
         worth = min(rarity, _RAREST) ** _FAVOUR * (1 if entry.has_blocks else _WORTH_OF_A_FEATURE)
         worth /= 1 + largest_size(entry.ops) / _DOUBLES_THE_COST
+        if self._claims:
+            self._claims.strays.note_kept(entry.features)
         frontier = entry.has_blocks and self._claims and self._claims.frontier
         leads_on = partial(frontier.has_any, entry.features) if frontier else None
         self._parents.add(Parent(entry.ops, entry.has_blocks, worth, leads_on))
         self.on_entry(entry)
 
-    def _keep(self, ops: Sequence[Op], names: Sequence[str]) -> None:
-        self._adopt(self._reporter.patiently(lambda: self._corpus.add(ops, names)), self._programs)
+    def _keep(self, ops: Sequence[Op], names: Sequence[str], rarity: int) -> None:
+        self._adopt(self._reporter.patiently(lambda: self._corpus.add(ops, names)), rarity)
 
-    def _keep_for_blocks(self, case: Case, names: Sequence[str]) -> None:
-        self._keep(case.ops, names)
+    def _keep_for_blocks(self, case: Case, names: Sequence[str], rarity: int) -> None:
+        self._keep(case.ops, names, rarity)
         self.on_new_blocks(case)
 
     def _credit_features(self, case: Case, features: set[Feature]) -> None:
         names = sorted({feature_name(feature) for feature in features - self._features} - self._names)
         self._features |= features
         if names:
-            self._keep(case.ops, names)
+            self._keep(case.ops, names, self._programs)

@@ -1,7 +1,7 @@
 """Which program of the corpus is mutated next."""
 
 import heapq
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Sequence
 from itertools import count
 
@@ -12,6 +12,7 @@ from clfuzz.ops.base import Op
 
 _LEAST_WORTH = 1e-6
 _MOST_UNEXAMINED = 1024
+_CROWD = 16  # programs that end in one kind of operation; a query has a block for each of its questions
 _WHEN_SPENT, _AFTER_A_FAILURE = 0.05, 0.2  # of its worth
 
 
@@ -61,6 +62,7 @@ class Parents:
     def __init__(self) -> None:
         self._all: list[Parent] = []
         self._turns, self._aimed_turns = _Turns(), _Turns()
+        self._aimed_at = Counter[type[Op]]()
         self.unexamined: deque[Parent] = deque(maxlen=_MOST_UNEXAMINED)
         # Those that did something new, and their objects' makers.
         self.operations = defaultdict[type[Op], list[Op]](list)
@@ -72,10 +74,12 @@ class Parents:
         self._all.append(parent)
         for op in (*parent.ops[-1:], *(op for op in parent.ops if op.makes)):
             self.operations[type(op)].append(op)
-        self._turns.add(parent)
         if parent.aimed and parent.ops:
+            parent.discount((1 + self._aimed_at[type(parent.ops[-1])] / _CROWD) ** -0.5)
+            self._aimed_at[type(parent.ops[-1])] += 1
             self._aimed_turns.add(parent)
             self.unexamined.append(parent)
+        self._turns.add(parent)
 
     @property
     def has_aimed(self) -> bool:
