@@ -88,10 +88,10 @@ def _bare_call(ops: Sequence[Op], failure: Failure) -> list[list[Op]]:
 
 
 def _bare_call_that_waits(ops: Sequence[Op], failure: Failure) -> list[list[Op]]:
-    """With its wait list, whose events come from markers. Their own commands might bring kernels along."""
-    forms = []
+    """Markers stand in for a launch, which needs a build. Other commands stay, so that steering learns of them."""
+    forms, launched = [], {op.event for op in ops if isinstance(op, Launch)}
     for *named, bare in _bare_call(ops, failure):
-        if isinstance(failed := ops[failure.operation], Command) and failed.wait:
+        if isinstance(failed := ops[failure.operation], Command) and launched.intersection(failed.wait):
             forms.append([*named, *(Marker(event=name) for name in failed.wait), bare.but(wait=failed.wait)])
     return forms
 
