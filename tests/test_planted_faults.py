@@ -150,6 +150,20 @@ def test_an_image_fault_shrinks_to_the_least_origin(hunt):
     assert lines == [f"i1 = image size=1,{row + 1}", f"write_image i1 origin=0,{row}", "read_image i1"]
 
 
+@pytest.mark.parametrize("look", ["read b", "read b offset=768 size=512 blocking=no", "read_image i"])
+def test_an_image_leaves_the_buffer_that_only_shows_its_bytes(look, clfuzz, planted, tmp_path):
+    driver = planted("image", seed=SEED, over="intel")
+    row = driver.trigger("image")
+    lines = (
+        f"clfuzz 1; b = buffer size=2048 data=1; i = image size=1,8 row_pitch=256 buffer=b; "
+        f"write_image i origin=0,{row} data=2; {look}"
+    )
+    (tmp_path / "seen.clp").write_text(lines.replace("; ", "\n"))
+    clfuzz("run", tmp_path / "seen.clp", *driver.args, "--out", tmp_path)
+    (finding,) = (with_program(tmp_path, each) for each in findings_in(tmp_path))
+    assert list(finding["ops"]) == ["image", "write_image", "read_image"]
+
+
 def test_an_svm_fault_shrinks_to_the_least_size(hunt):
     finding, driver = hunt("svm", "--only", "svm", "--skip", "svm_queued_free")
     assert finding["ops"]["svm_fill"].size == driver.trigger("svm")

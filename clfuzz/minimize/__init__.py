@@ -36,6 +36,7 @@ _SWAPPING = (
     operations.simplify_in_pairs,
     operations.run_directly,
     operations.bypass_objects,
+    operations.unshare_images,
     operations.use_buffers_for_svm,
     kernels.use_plainest_image_kernel,
     operations.fill_with_markers,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count, product
 
+from clfuzz.api import constants as cl
 from clfuzz.api.steps import QUEUE
 from clfuzz.kernels.library import LIBRARY
 from clfuzz.minimize.order import in_standard_order
@@ -13,7 +14,7 @@ from clfuzz.ops.base import Command, Op, fields_of
 from clfuzz.ops.buffers import Buffer, SubBuffer
 from clfuzz.ops.builds import Program
 from clfuzz.ops.command_buffers import CommandBuffer
-from clfuzz.ops.image_commands import WriteImage
+from clfuzz.ops.image_commands import ReadImage, WriteImage
 from clfuzz.ops.images import Image
 from clfuzz.ops.ordering import Finish, Marker, Queue
 from clfuzz.ops.programs import Kernel, KernelOf
@@ -210,6 +211,22 @@ def bypass_objects(search: Search) -> None:
             for origin in search.ops[:index]:
                 if isinstance(origin, Program) and origin.name == op.origin and origin.function in LIBRARY:
                     search.attempt(search.replacing(index, Kernel(op.name, origin.function)), loose=True)
+
+
+def unshare_images(search: Search) -> None:
+    """An image on a buffer gets memory of its own, and is read in the buffer's place."""
+    for image in [op for op in search.ops[:_LONG] if isinstance(op, Image) and op.buffer]:
+        own = image.but(buffer=None, row_pitch=0)
+        own = own.but(type=cl.IMAGE1D) if image.type == cl.IMAGE1D_BUFFER else own
+        candidate = []
+        for op in search.ops:
+            if op == image:
+                op = own
+            elif isinstance(op, Read) and op.buffer == image.buffer:
+                op = ReadImage(image.name, **op.placement())
+            candidate.append(op)
+        rest = (op for op in with_data(candidate) if image.buffer not in op.defined())
+        search.attempt(list(rest), prune=True, loose=True)
 
 
 def join_arguments(search: Search) -> None:
