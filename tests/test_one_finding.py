@@ -297,6 +297,16 @@ def test_objects_that_must_agree_are_simplified_together():
     assert not any(op.traits() for op in minimize(ops, NEWEST, copies_between_two, 60).ops)
 
 
+def test_a_line_that_stands_twice_in_a_loop_gives_way_to_more_rounds():
+    ops = ops_of("repeat 50; a = buffer size=1; retain a; retain a; end")
+
+    def retains_a_hundred_times(case, loose):
+        return getattr(case.ops[0], "count", 1) * sum(op.keyword == "retain" for op in case.ops) >= 100
+
+    least = minimize(ops, NEWEST, retains_a_hundred_times, 60).ops
+    assert least == list(ops_of("repeat 100; b1 = buffer size=1; retain b1; end"))
+
+
 def test_a_command_that_only_gives_its_event_becomes_a_marker():
     ops = ops_of("a = buffer size=8 flags=HOST_NO_ACCESS; migrate a event=e; migrate a wait=e")
 

@@ -34,6 +34,7 @@ _LOWERING = (
 )
 _SWAPPING = (
     operations.simplify_in_pairs,
+    operations.trade_for_rounds,
     operations.run_directly,
     operations.bypass_objects,
     operations.unshare_images,

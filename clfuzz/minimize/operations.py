@@ -1,5 +1,6 @@
 """Passes that drop operations, or swap them for simpler ones."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count, product
 
@@ -21,7 +22,7 @@ from clfuzz.ops.programs import Kernel, KernelOf
 from clfuzz.ops.repeat import End, Repeat
 from clfuzz.ops.svm import Svm, SvmRead
 from clfuzz.ops.transfers import Read
-from clfuzz.program.repeat import body_of
+from clfuzz.program.repeat import body_of, repeated
 from clfuzz.program.simulate import matching_end
 from clfuzz.program.slicing import related_to
 
@@ -75,6 +76,15 @@ def unwrap_blocks(search: Search) -> None:
         op = search.ops[start] if start < len(search.ops) else None
         if isinstance(op, Repeat) and op.count == 1 and (end := matching_end(search.ops, start)):
             search.attempt([*search.ops[:start], *search.ops[start + 1 : end], *search.ops[end + 1 :]])
+
+
+def trade_for_rounds(search: Search) -> None:
+    """Where it takes a number of calls, a line that stands twice in a loop gives way to more rounds."""
+    body, repeat = body_of(search.ops)
+    if repeat and not repeat.leaks and not any(map(_is_marker, body)):
+        once = list(dict.fromkeys(body))
+        if len(once) < len(body):
+            search.attempt(repeated(once, repeat.count * max(Counter(body).values())))
 
 
 def _lacks_data(op: Op) -> bool:
