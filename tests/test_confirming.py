@@ -1,6 +1,7 @@
 """The stages of confirming a failure, on a driver that dies of a migration once anything has been retained."""
 
 import fakes
+import pytest
 from fakes import case_of
 
 from clfuzz.findings.failure import Difference, Failure, Outcome
@@ -71,3 +72,29 @@ def test_the_queue_hears_of_a_history_that_brings_the_failure_back_before_that_i
         return heard
 
     assert news("retain") + news("write") == ["retain"]
+
+
+class Counting(Scripted):
+    """It takes 40 retains, and perhaps a fill as well."""
+
+    needs = frozenset()
+
+    def first_to_fail(self, cases):
+        retains = sum(getattr(case.ops[0], "count", 1) * kinds_of(case).count("retain") for case in cases)
+        has_rest = self.needs <= {op for case in cases for op in case.ops}
+        return len(cases) - 1 if retains >= 40 and has_rest else None
+
+
+@pytest.mark.parametrize("rare", ["", "c = buffer size=77777"])
+def test_a_history_that_only_counts_calls_becomes_a_loop_of_that_call(rare):
+    case, usual = case_of("a = buffer size=8; migrate a"), "b = buffer size=8; write b; retain b; read b"
+    trial = Counting(case)
+    trial.needs = frozenset(fakes.ops_of(rare))
+    history = [
+        frames.encode(fakes.ops_of(each)) for each in [usual] * 20 + [rare] * bool(rare) + [usual] * 20
+    ]
+    bisection = Bisection(trial, history, case)
+    assert see_through(bisection.reach_back(64, lambda op: True))
+    see_through(bisection.cut_down())
+    kinds = [[op.keyword for op in ops] for ops in bisection.needed]
+    assert kinds == [["buffer"]] * bool(rare) + [["buffer", "retain"]]

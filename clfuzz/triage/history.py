@@ -15,6 +15,7 @@ from clfuzz.program.names import numbered
 from clfuzz.program.repeat import body_of, repeated
 from clfuzz.program.simulate import Case, salvage
 from clfuzz.program.text import MAX_OPERATIONS
+from clfuzz.triage.tallies import tally
 from clfuzz.triage.trial import Trial
 from clfuzz.triage.work import Work
 
@@ -23,7 +24,8 @@ _LAYOUT = hashlib.sha256(repr([(k, v.__struct_fields__) for k, v in OPERATIONS.i
 # Since then, operations have only gained fields at their ends, which its frames do without.
 _FIRST_RELEASE = "03db96ec6dce49960554d15d4e3d5e8d5f42b347ba706b3396a2b0c63445f558"
 _MODELLED_AT_ONCE = 1000  # programs; about half a second
-_FEW, _MOST_ROUNDS, _MOST_BRINKS = 6, 5000, 3
+_FEW, _MOST_BRINKS = 6, 3
+_FEW_ROUNDS, _MOST_ROUNDS = 100, 5000
 _SHARES_OF_ROUNDS = (16, 4, 1)
 
 
@@ -74,7 +76,7 @@ class Bisection:
     @property
     def needed(self) -> list[Sequence[Op]]:
         """The programs before the last in that."""
-        return [self._repeated] if self._looped else [case.ops for case in self._cases[:-1]]
+        return [self._repeated] if self._looped else [body_of(case.ops)[0] for case in self._cases[:-1]]
 
     def reach_back(self, most: int, keeps: Callable[[Op], bool]) -> Work[bool]:
         """Try ever more of the last programs, up to `most`, with those of their builds that it `keeps`."""
@@ -111,12 +113,25 @@ class Bisection:
                 yield None
             if len(self._cases) > max(before // 2 + 1, _FEW) and not tried_loops:
                 tried_loops = True
-                if (yield from self._try_loops()):
+                if (yield from self._try_tallies()):
+                    size = len(self._cases)
+                elif (yield from self._try_loops()):
                     return
             size = min(size // 2, len(self._cases) // 2)
 
+    def _try_tallies(self) -> Work[bool]:
+        """Where no half will do, it is likely a count of calls. With loops for those, halving can go on."""
+        *earlier, last = self._cases
+        tallies = tally(earlier, self._trial.limits)
+        for most, beside in ((_FEW_ROUNDS, []), (_MOST_ROUNDS, []), (_MOST_ROUNDS, earlier)):
+            loops = (self._trial.case(repeated(ops, min(rounds, most))) for ops, rounds in tallies)
+            yield None
+            if self._try([*beside, *filter(None, loops), last]):
+                return True
+        return False
+
     def _try_loops(self) -> Work[bool]:
-        """Where no half will do, it is likely a count of calls, which one program can make if it is repeated."""
+        """The calls that count may be of a narrower kind, which a whole program is more likely to have."""
         *earlier, last = (case.ops for case in self._cases)
         rounds, untried = min(4 * len(earlier), _MOST_ROUNDS), {op.keyword for ops in earlier for op in ops}
         while untried:
