@@ -8,6 +8,7 @@ from pathlib import Path
 
 from benchmarks.bank import waiting
 from benchmarks.bank.faults import CRASH, DROPPED_DEPENDENCY, EFFECTS, HANG, WRONG_CODE, WRONG_ERROR, Fault
+from benchmarks.bank.grouping import searchable
 from benchmarks.bank.waiting import Finding
 from benchmarks.bank.wrapper import Wrapper, build
 
@@ -51,6 +52,8 @@ def is_of(finding: Finding, fault: Fault, wrapper: Wrapper, over: str) -> bool:
 def plant(fault: Fault, out: Path, over: str, limit: float, *args: object) -> Result:
     out.mkdir(parents=True)
     wrapper = build([fault], out / "wrapper")
+    if not searchable(wrapper, [fault], over, out):
+        return Result(fault, 0.0, None, "the self-test refuses this driver")
     hits = wrapper.new_hits(out / "hits")
 
     def wanted(finding: Finding) -> bool:
