@@ -22,6 +22,7 @@ from clfuzz.search.claims import Claims
 from clfuzz.search.parents import Parent, Parents
 from clfuzz.search.source import Plan
 from clfuzz.search.sources.mutants import CloseLooks
+from clfuzz.search.strays import Strays
 
 BUSY = (
     "a = buffer size=64 data=1; b = buffer size=64 data=2; k = kernel add; set_args k b,1; set_args k a,1; "
@@ -204,3 +205,14 @@ def test_each_new_program_gets_a_close_look_and_a_second_one_when_none_waits():
     while source.has_work():
         looked_at.append(source.next().parent)
     assert looked_at == [first, second, first, second]
+
+
+def test_a_block_with_no_open_branch_is_armed_again_once_for_a_close_look():
+    armed = []
+    driver = SimpleNamespace(
+        modules=lambda: {0: SimpleNamespace(seen=np.arange(8) == 7)}, name=str, report_again=armed.extend
+    )
+    strays = Strays(driver, SimpleNamespace(has=lambda block: False))
+    for programs in (600, 1200, 2400):
+        strays.sweep_if_due(programs)
+    assert armed == [7]

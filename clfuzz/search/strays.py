@@ -1,4 +1,4 @@
-"""Blocks that lead on, but have no program in the corpus: they were first hit in a crowd, or by one that failed."""
+"""Blocks that have no program in the corpus: they were first hit in a crowd, or by one that failed."""
 
 from collections.abc import Iterable
 
@@ -25,13 +25,18 @@ class Strays:
     def sweep_if_due(self, programs: int) -> None:
         if programs < self._due:
             return
+        is_first = self._due == _FIRST_SWEEP  # the last block of a path, too, is worth a close look
         self._due, breakpoints = 2 * programs, self._breakpoints
         seen = (
             first + index
             for first, module in breakpoints.modules().items()
             for index in np.flatnonzero(module.seen).tolist()
         )
-        strays = [key for key in seen if self._frontier.has(key) and breakpoints.name(key) not in self._kept]
+        strays = [
+            key
+            for key in seen
+            if (is_first or self._frontier.has(key)) and breakpoints.name(key) not in self._kept
+        ]
         self._armed_at = dict.fromkeys(strays, programs) | self._armed_at
         breakpoints.report_again(strays)
 

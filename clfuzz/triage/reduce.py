@@ -21,7 +21,7 @@ from clfuzz.triage.work import Work, aside
 
 _RUNS, _RUNS_IF_CONFIRMED, _RUNS_MEANWHILE = 5, 3, 2
 _SAVE_AFTER = 2  # seconds; most bugs are minimal by then
-_SAVE_SLOW_PROOF_AFTER = 8  # a leak or a hang takes seconds to prove, each time that it is saved
+_SAVE_SLOW_PROOF_AFTER = 5  # a leak or a hang takes seconds to prove, each time that it is saved
 _MARGIN_WHEN_DONE = 12  # times the rounds that a race has taken to fail
 LEAK_PROOF_SECONDS = 3
 
