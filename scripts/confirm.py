@@ -78,7 +78,9 @@ def confirm(source: Path, scratch: Path, minimize: float, note: str, link: str, 
         finding.suspect = False  # the reading has cleared the model
         finding.notes = [note] if note else before.notes
         finding.home.link = link or finding.home.link
-        command = re.sub(r"=/\S*/", "=PATH/TO/", shell_command(target, heap_check=finding.heap_check))
+        command = re.sub(
+            r'=("\$HOME")?/\S*/', "=PATH/TO/", shell_command(target, heap_check=finding.heap_check)
+        )
         store.write(finding, {"report.md": markdown_report(finding, store.program(finding).ops, command)})
     home = ROOT / "crashes/confirmed" / finding.id
     home.mkdir(exist_ok=True)

@@ -46,7 +46,7 @@ def test_a_finding_opens_whole_has_a_failing_reproducer_and_names_no_folder(fold
     assert len(patterns_of(finding)) == len(finding.patterns) > 0
     assert finding.native.failed and not finding.suspect
     for path in folder.iterdir():
-        assert not re.search(r"/(root|home|tmp|usr|opt)/", path.read_text()), path.name
+        assert not re.search(r"/(root|home|tmp|usr|opt)/|\$HOME", path.read_text()), path.name
 
 
 @pytest.mark.parametrize(
