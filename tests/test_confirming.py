@@ -8,6 +8,7 @@ from clfuzz.findings.failure import Difference, Failure, Outcome
 from clfuzz.generate import frames
 from clfuzz.triage.confirm import confirm
 from clfuzz.triage.history import Bisection
+from clfuzz.triage.reduce import measure
 from clfuzz.triage.trial import Trial
 from clfuzz.triage.work import see_through
 
@@ -98,3 +99,13 @@ def test_a_history_that_only_counts_calls_becomes_a_loop_of_that_call(rare):
     see_through(bisection.cut_down())
     kinds = [[op.keyword for op in ops] for ops in bisection.needed]
     assert kinds == [["buffer"]] * bool(rare) + [["buffer", "retain"]]
+
+
+@pytest.mark.parametrize(("outcomes", "is_patient"), [([True, True], False), ([False, True], True)])
+def test_a_crash_gets_the_whole_timeout_only_until_it_has_come(outcomes, is_patient):
+    case, patience = case_of("a = buffer size=8; migrate a"), []
+    trial, results = Scripted(case), iter(outcomes)
+    trial.again = lambda case: next(results)
+    trial.alone = lambda case, patient: (patience.append(patient), next(results))[1]
+    see_through(measure(trial, case.ops, 2))
+    assert patience == [is_patient]

@@ -23,7 +23,7 @@ from clfuzz.runner.target import Options
 from clfuzz.targets import discovery, probes
 from clfuzz.triage.guesses import kin_of
 from clfuzz.triage.pipeline import Triage
-from clfuzz.triage.queue import WAITING, Stage, TriageQueue
+from clfuzz.triage.queue import WAITING, Stage, TriageQueue, _Task
 from clfuzz.triage.sighting import sight
 
 FIRST_RELEASE = Path(__file__).parent / "first_release"
@@ -212,3 +212,11 @@ def test_commands_that_start_early_wait_for_triage_side_by_side():
         return sight(case, Outcome(Failure(kind="wrong-state", operation=3, difference=seen))).key
 
     assert key("migrate a") != key("marker")
+
+
+def test_a_sighting_moves_up_while_it_waits_but_never_past_the_limit():
+    def seniority_after(seconds, stage=Stage.SIGHTING):
+        return _Task(stage, "", iter(()), waits_since=time.monotonic() - seconds).seniority()
+
+    assert seniority_after(0) < seniority_after(20) < seniority_after(600) == seniority_after(6000)
+    assert seniority_after(600, Stage.STUBBORN) == 0
