@@ -109,3 +109,12 @@ def test_a_crash_gets_the_whole_timeout_only_until_it_has_come(outcomes, is_pati
     trial.alone = lambda case, patient: (patience.append(patient), next(results))[1]
     see_through(measure(trial, case.ops, 2))
     assert patience == [is_patient]
+
+
+def test_a_history_that_falls_short_of_the_count_is_run_twice():
+    case = case_of("a = buffer size=8; migrate a")
+    bisection = Bisection(
+        Counting(case), [frames.encode(fakes.ops_of("b = buffer size=8; retain b"))] * 38, case
+    )
+    assert not see_through(bisection.reach_back(64, lambda op: True))
+    assert see_through(bisection.go_twice())

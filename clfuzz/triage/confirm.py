@@ -32,7 +32,7 @@ _MARGIN_WHILE_MINIMIZING = 6  # times the rounds that it has taken to fail
 _LEAK_ROUNDS = (MIN_LEAK_ROUNDS, 10 * MIN_LEAK_ROUNDS)  # it must have begun within the first quarter
 _SHORT_LEAK, _FEW_PROGRAMS = 12, 6  # operations, and programs of a history
 _RECENT = 1536  # programs of a history
-_HISTORY_SECONDS, _BISECT_SECONDS = 30, 12
+_HISTORY_SECONDS, _BISECT_SECONDS = 30, 30
 
 Found = Work[list[Op] | None]
 
@@ -127,7 +127,8 @@ def _in_loops(trial: Trial, bodies: Sequence[Sequence[Op]], seconds: float) -> F
 
 
 def _after_history(trial: Trial, bisection: Bisection, most: int, keeps: Callable[[Op], bool]) -> Found:
-    if not (yield from within(_HISTORY_SECONDS, bisection.reach_back(most, keeps))):
+    is_back = yield from within(_HISTORY_SECONDS, bisection.reach_back(most, keeps))
+    if not (is_back or (most == _RECENT and (yield from bisection.go_twice()))):
         return None
     yield from within(_BISECT_SECONDS, bisection.cut_down())
     whole = trial.case(bisection.found)

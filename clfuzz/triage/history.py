@@ -24,6 +24,7 @@ _LAYOUT = hashlib.sha256(repr([(k, v.__struct_fields__) for k, v in OPERATIONS.i
 # Since then, operations have only gained fields at their ends, which its frames do without.
 _FIRST_RELEASE = "03db96ec6dce49960554d15d4e3d5e8d5f42b347ba706b3396a2b0c63445f558"
 _MODELLED_AT_ONCE = 1000  # programs; about half a second
+_TWICE_UP_TO = 1000  # programs
 _FEW, _MOST_BRINKS = 6, 3
 _FEW_ROUNDS, _MOST_ROUNDS = 100, 5000
 _SHARES_OF_ROUNDS = (16, 4, 1)
@@ -64,6 +65,7 @@ class Bisection:
 
     def __init__(self, trial: Trial, history: Sequence[bytes], last: Case) -> None:
         self._trial, self._history, self._last = trial, history, last
+        self._tried: list[Case] = []
         self._cases: list[Case] = []
         self._looped: list[Op] = []
         self._repeated: Sequence[Op] = ()
@@ -91,11 +93,20 @@ class Bisection:
                 if not number % _MODELLED_AT_ONCE:
                     yield None
             cases[:0] = made
+            self._tried = cases
             if self._try(cases):
                 self._trial.on_history_found()
                 return True
             yield None
         return False
+
+    def go_twice(self) -> Work[bool]:
+        """A history lacks the programs that failed and kept their worker, whose calls may have counted too."""
+        yield None
+        is_whole = len(self._tried) > 1 and len(self._history) <= _TWICE_UP_TO
+        if found := is_whole and self._try([*self._tried[:-1], *self._tried]):
+            self._trial.on_history_found()
+        return found
 
     def _try(self, cases: list[Case]) -> bool:
         failing = self._trial.first_to_fail(cases)
