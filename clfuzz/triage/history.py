@@ -50,7 +50,7 @@ def join(programs: Sequence[Sequence[Op]]) -> list[Op]:
         room -= len(ops) + 2
         if room < 0:
             break
-        joined.append(repeated(ops, 1))
+        joined.append(list(ops) if body_of(ops)[1] else repeated(ops, 1))
     return [op for block in reversed(joined) for op in block]
 
 
