@@ -1,14 +1,18 @@
 """The stages of confirming a failure, on a driver that dies of a migration once anything has been retained."""
 
+import random
+
 import fakes
 import pytest
 from fakes import case_of
+from msgspec import structs
 
 from clfuzz.findings.failure import Difference, Failure, Outcome
 from clfuzz.generate import frames
+from clfuzz.program.repeat import body_of
 from clfuzz.triage.confirm import confirm
 from clfuzz.triage.history import Bisection
-from clfuzz.triage.reduce import measure
+from clfuzz.triage.reduce import Reduction, measure
 from clfuzz.triage.trial import Trial
 from clfuzz.triage.work import see_through
 
@@ -118,3 +122,26 @@ def test_a_history_that_falls_short_of_the_count_is_run_twice():
     )
     assert not see_through(bisection.reach_back(64, lambda op: True))
     assert see_through(bisection.go_twice())
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_race_that_is_minimized_in_a_short_loop_keeps_nothing_by_luck(seed):
+    luck = random.Random(seed)
+
+    class OneInTen(Scripted):
+        def run_alone(self, case, patient=False):
+            _, repeat = body_of(case.ops)
+            rounds = range(repeat.count if repeat else 1) if "migrate" in kinds_of(case) else ()
+            unlucky = next((number for number in rounds if luck.random() < 0.1), None)
+            if unlucky is None:
+                return Outcome()
+            return Outcome(structs.replace(failure_in(kinds_of(case)), round=unlucky))
+
+        def still_fails(self, case, loose):
+            return self.alone(case, loose=loose)
+
+    case = case_of("repeat 8; b = buffer size=64 data=1; write b; migrate b; read b; end")
+    trial = OneInTen(case)
+    trial.fresh = True
+    reduced = see_through(Reduction(trial, 600).of(list(case.ops)))
+    assert body_of(reduced.result.ops)[0] == list(case_of("b1 = buffer size=1; migrate b1").ops)

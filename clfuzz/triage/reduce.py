@@ -23,6 +23,7 @@ _RUNS, _RUNS_IF_CONFIRMED, _RUNS_MEANWHILE = 5, 3, 2
 _SAVE_AFTER = 2  # seconds; most bugs are minimal by then
 _SAVE_SLOW_PROOF_AFTER = 5  # a leak or a hang takes seconds to prove, each time that it is saved
 _MARGIN_WHEN_DONE = 12  # times the rounds that a race has taken to fail
+_FEW_ROUNDS = 200  # a loop of so many is cheap to minimize twice
 LEAK_PROOF_SECONDS = 3
 
 
@@ -92,6 +93,11 @@ def _settle_rounds(trial: Trial, ops: list[Op]) -> Work[list[Op]]:
         return repeated(body, rounds[0])
     ample = max(max(rounds) * _MARGIN_WHEN_DONE, 100) if len(rounds) == 8 else repeat.count * 20
     return repeated(body, min(int(float(f"{ample:.0e}")), confirm.MAX_ROUNDS))
+
+
+def _rounds(ops: Sequence[Op]) -> int:
+    _, repeat = body_of(ops)
+    return repeat.count if repeat else 1
 
 
 def _holds_up(trial: Trial, ops: Sequence[Op]) -> bool:
@@ -169,7 +175,7 @@ class Reduction:
         result = yield from self._shrunk(start)
         if face := self._as_a_face(result):
             return face
-        result.ops = yield from _settle_rounds(trial, result.ops)
+        result.ops = yield from self._with_ample_rounds(result)
         self._on_measuring()
         if not _holds_up(trial, result.ops):
             if trial.fresh or ((case := trial.case(result.ops)) and trial.alone(case)):
@@ -177,6 +183,14 @@ class Reduction:
             trial.fresh = True  # it has lost an operation that the worker had run once already
             return (yield from self._minimized(start))
         return (yield from self._measured(result))
+
+    def _with_ample_rounds(self, result: Minimized) -> Work[list[Op]]:
+        """A short loop misses a race now and then, and each miss keeps something that could have gone."""
+        ops = yield from _settle_rounds(self._trial, result.ops)
+        if not (result.finished and _rounds(result.ops) < min(_rounds(ops), _FEW_ROUNDS)):
+            return ops
+        again = yield from self._shrunk(ops)
+        return ops if again.ops == ops else (yield from _settle_rounds(self._trial, again.ops))
 
     def of_minimal(self, result: Minimized) -> Work[Reduced | None]:
         """For a confirmed bug's program, whose leak needs no long proof again. None unless it fails every time."""
