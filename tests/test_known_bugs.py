@@ -4,7 +4,7 @@ import fakes
 from fakes import LIMITS, case_of, cause_of, crash_in, ops_of
 from msgspec import structs
 
-from clfuzz.findings.failure import Difference, Failure, Outcome
+from clfuzz.findings.failure import Difference, Failure, Frame, Outcome
 from clfuzz.findings.grouping import patterns_of
 from clfuzz.findings.pattern import pattern_text
 from clfuzz.generate import frames
@@ -202,3 +202,17 @@ def test_only_known_damage_to_the_heap_accounts_for_a_crash_that_never_comes_aga
     assert overrun.may_have_overrun(ops_of(SETTING + "migrate a; release s"), CRASH)
     assert not overrun.may_have_overrun(ops_of(SETTING + "migrate a"), CRASH)
     assert not cause_of("known", needs, CRASH).may_have_overrun(ops_of(SETTING + "release s"), CRASH)
+
+
+def test_a_lock_that_is_stray_bytes_is_known_whichever_way_the_call_ends():
+    def ending(above, function="clEnqueueCopyBuffer", **fields):
+        frames = Frame("libc.so.6", 1, above), Frame("driver.so", len(above), in_driver=True)
+        return crash_in(function, frames=frames, **fields)
+
+    refused = ending("abort", message="PTHREAD ERROR in retain():31: Invalid argument (22)")
+    known = cause_of("stray", SUB_COPY, refused)
+    assert known.looks_like(ending("__pthread_mutex_lock_full", message="Assertion `e != ESRCH'"))
+    assert known.looks_like(ending("pthread_mutex_lock", kind="hang"))
+    assert not known.looks_like(ending("pthread_mutex_lock", "clFinish", kind="hang"))
+    assert not known.looks_like(ending("pthread_cond_wait", kind="hang"))
+    assert not known.looks_like(ending("__assert_fail", message="Assertion `size > 0'"))

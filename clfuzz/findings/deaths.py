@@ -101,7 +101,7 @@ def same_crash(known: Specimen, new: Specimen) -> bool:
     same_function = in_same_call and names[0] == names[1] and failure.message == theirs.message
     # One race can end in several places, and so can damage to the heap.
     erratic = failure.round or theirs.round or in_thread or site(theirs) == "heap corruption"
-    return bool(same_function or erratic) and are_nested(known, new)
+    return bool(same_function or erratic or failure.lost_a_lock_like(theirs)) and are_nested(known, new)
 
 
 def _dies_of_less(smaller: Specimen, larger: Specimen) -> bool:

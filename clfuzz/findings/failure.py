@@ -1,11 +1,15 @@
 """What one run of a program showed."""
 
+import re
+from itertools import takewhile
 from typing import Literal
 
 from msgspec import Struct
 
 Kind = Literal["crash", "hang", "wrong-data", "wrong-error", "wrong-state", "leak"]
 DEATHS = ("crash", "hang")
+_LOCKING = re.compile(r"mutex_(un)?lock")
+_NO_LOCK = re.compile(r"(pthread|mutex).*Invalid argument", re.IGNORECASE)
 
 
 class Source(Struct, frozen=True):
@@ -97,10 +101,25 @@ class Failure(Struct, frozen=True, kw_only=True, omit_defaults=True):
         is_the_programs = any(frame.function == "at_the_line" for frame in self.frames)
         return "a thread of the program" if is_the_programs else "a driver thread"
 
+    @property
+    def is_at_a_lock(self) -> bool:
+        """It died or sleeps in the C library's code for a mutex, or the driver says that its mutex is none."""
+        above = takewhile(lambda frame: not frame.in_driver, self.frames)
+        return any(_LOCKING.search(str(frame)) for frame in above) or bool(_NO_LOCK.search(self.message))
+
     def crashed_like(self, other: "Failure") -> bool:
         """Did both die inside the same call, with the same last words? Where exactly may be chance."""
-        alike = (self.function, self.message) == (other.function, other.message)
-        return alike and self.kind == other.kind == "crash" and not (self.own_thread or other.own_thread)
+        alike = self.message == other.message or self.lost_a_lock_like(other)
+        return alike and self.kind == other.kind == "crash" and self._is_in_call_of(other)
+
+    def lost_a_lock_like(self, crash: "Failure") -> bool:
+        """Stray bytes that are taken for a mutex give one abort or another, or a hang, as they happen to be."""
+        return (
+            crash.kind == "crash" and self._is_in_call_of(crash) and self.is_at_a_lock and crash.is_at_a_lock
+        )
+
+    def _is_in_call_of(self, other: "Failure") -> bool:
+        return self.function == other.function and not (self.own_thread or other.own_thread)
 
 
 class Outcome(Struct):

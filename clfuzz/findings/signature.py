@@ -4,7 +4,6 @@ import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import takewhile
 
 from msgspec import Struct
 
@@ -69,9 +68,7 @@ def spin(failure: Failure) -> str:
 
 def deadlock(failure: Failure) -> list[str]:
     """The driver's path to a lock that a hung call never gets. A wait for commands looks alike for many bugs."""
-    above = takewhile(lambda frame: not frame.in_driver, failure.frames if failure.kind == "hang" else ())
-    is_locking = any("mutex_lock" in (frame.function or "") for frame in above)
-    return driver_frames(failure, named=False)[:2] if is_locking else []
+    return driver_frames(failure, named=False)[:2] if failure.kind == "hang" and failure.is_at_a_lock else []
 
 
 def _op_at(ops: Sequence[Op], index: int | None) -> Op | None:

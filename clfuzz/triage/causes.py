@@ -90,7 +90,7 @@ class Cause:
     def looks_like(self, failure: Failure) -> bool:
         if self.promise and failure.kind in promises.SYMPTOMS:
             return True
-        if self._dies_anyhow and failure.kind in DEATHS:
+        if (self._dies_anyhow and failure.kind in DEATHS) or failure.lost_a_lock_like(self._failure):
             return True
         return failure.kind == self.kind and (
             site(failure) in self._sites or failure.crashed_like(self._failure)

@@ -32,6 +32,8 @@ class Precedent(Struct):
 def _may_be(confirmed: Finding, failure: Failure) -> bool:
     """Only what is the same in every build counts here."""
     theirs = confirmed.failure
+    if failure.lost_a_lock_like(theirs):
+        return True
     if confirmed.promise or theirs.kind != failure.kind:
         return bool(confirmed.promise) and failure.kind in promises.SYMPTOMS
     if failure.kind == "crash":
