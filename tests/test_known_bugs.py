@@ -4,9 +4,10 @@ import fakes
 from fakes import LIMITS, case_of, cause_of, crash_in, ops_of
 from msgspec import structs
 
-from clfuzz.findings.failure import Difference, Failure, Frame, Outcome
+from clfuzz.findings.failure import Difference, Failure, Frame, Outcome, Thread
 from clfuzz.findings.grouping import patterns_of
 from clfuzz.findings.pattern import pattern_text
+from clfuzz.findings.signature import signature
 from clfuzz.generate import frames
 from clfuzz.program.simulate import simulate
 from clfuzz.search.steering import Steering
@@ -216,3 +217,31 @@ def test_a_lock_that_is_stray_bytes_is_known_whichever_way_the_call_ends():
     assert not known.looks_like(ending("pthread_mutex_lock", "clFinish", kind="hang"))
     assert not known.looks_like(ending("pthread_cond_wait", kind="hang"))
     assert not known.looks_like(ending("__assert_fail", message="Assertion `size > 0'"))
+
+
+def hang_with_thread(function, *names, running=False):
+    stack = tuple(Frame("driver.so", offset, name, in_driver=True) for offset, name in enumerate(names))
+    return Failure(kind="hang", operation=0, function=function, threads=(Thread(stack, running=running),))
+
+
+def test_a_thread_that_an_earlier_program_left_stuck_explains_a_hang_that_does_not_come_again():
+    stuck = ("wait", "destroy_group", "destroy_queue", "destroy_command", "execute", "work")
+    known = cause_of("stuck", SUB_COPY, hang_with_thread("clFinish", *stuck))
+    case, other = case_of("a = buffer size=8; write a"), case_of("marker")
+
+    def blamed(hang, again=None):
+        return [
+            each.id for each in explain(case, Outcome(hang), [known], LIMITS, lambda _: Outcome(again))[0]
+        ]
+
+    hang = hang_with_thread("clEnqueueWriteBuffer", *stuck)
+    assert signature(case.ops, hang) == signature(other.ops, hang)
+    assert blamed(hang) == ["stuck"]
+    assert blamed(hang, again=hang) == []
+    assert blamed(hang_with_thread("clFinish", "lock", *stuck)) == []
+    assert blamed(hang_with_thread("clFinish", *stuck, running=True)) == []
+
+
+def test_a_thread_that_waits_for_work_joins_no_two_hangs():
+    idle = hang_with_thread("clFinish", "wait", "next_command", "work")
+    assert signature(ops_of("marker"), idle) != signature(ops_of("barrier"), idle)

@@ -13,6 +13,7 @@ from clfuzz.findings.signature import (
     driver_frames,
     identity,
     is_erratic,
+    same_stuck_thread,
     site,
     spin,
 )
@@ -142,7 +143,8 @@ def same_setting(known: Specimen, new: Specimen) -> bool:
 
 def stuck_alike(known: Specimen, new: Specimen) -> bool:
     ours, theirs = (spin(each.failure) or deadlock(each.failure) for each in (new, known))
-    return bool(ours and ours == theirs and known.needs.setting & new.needs.setting)
+    is_one_place = (ours and ours == theirs) or same_stuck_thread(known.failure, new.failure)
+    return bool(is_one_place and known.needs.setting & new.needs.setting)
 
 
 def by_backtrace(first: Failure, second: Failure) -> Likeness | None:

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from clfuzz.api import constants as cl
 from clfuzz.api.calls import RECORDING_FORMS
-from clfuzz.findings.failure import Failure
+from clfuzz.findings.failure import Failure, Frame
 from clfuzz.kernels.ir.needs import INCIDENTAL, RANDOM_KERNEL
 from clfuzz.kernels.structs import is_filling
 from clfuzz.ops import OPERATIONS
@@ -22,6 +22,7 @@ from clfuzz.ops.programs import Kernel
 _HEAP_COMPLAINT = re.compile(r"(malloc|free|realloc|munmap_chunk)\w*\(\)|double free|corrupted ")
 _PANIC_MACHINERY = re.compile(r"(std|core|alloc)::|rust_|__rust|abort$|__assert")
 _OBJECT_NAME = re.compile(r"(?<= of )\w+(?=,|$| before)|(?<=on the )([a-zA-Z ]+) \w+$")
+_IDLE_FRAMES = 5  # with names; a thread that only waits for work has no more in the driver
 _INCIDENTAL = frozenset({"channel order", "integer", "origin", "offset"})
 PLUMBING = frozenset(keyword for keyword, kind in OPERATIONS.items() if kind.plumbing)
 _PLAIN_CALLS = {form: call for call, forms in RECORDING_FORMS.items() for form in forms} | {
@@ -36,10 +37,14 @@ def plain_call(function: str) -> str:
     return _PLAIN_CALLS.get(function, function).removesuffix("WithProperties")
 
 
+def _names_in_driver(frames: Sequence[Frame], *, named: bool = True) -> list[str]:
+    own = [f for f in frames if f.in_driver and not _PANIC_MACHINERY.match(f.function or "")]
+    return [f.function or f"{f.module}+{f.offset:#x}" for f in own if f.function or not named]
+
+
 def driver_frames(failure: Failure, *, named: bool) -> list[str]:
     """From the top down. Unless only `named` ones are wanted, the others are given by their offset."""
-    frames = [f for f in failure.frames if f.in_driver and not _PANIC_MACHINERY.match(f.function or "")]
-    return [f.function or f"{f.module}+{f.offset:#x}" for f in frames if f.function or not named]
+    return _names_in_driver(failure.frames, named=named)
 
 
 def site(failure: Failure) -> str:
@@ -71,6 +76,16 @@ def deadlock(failure: Failure) -> list[str]:
     return driver_frames(failure, named=False)[:2] if failure.kind == "hang" and failure.is_at_a_lock else []
 
 
+def stuck_thread(failure: Failure) -> str:
+    """Where a thread of a hung driver sleeps in the middle of its work. Any later call may be the one to miss it."""
+    stacks = (_names_in_driver(thread.frames) for thread in failure.threads if not thread.running)
+    return next((" < ".join(names[:3]) for names in stacks if len(names) > _IDLE_FRAMES), "")
+
+
+def same_stuck_thread(first: Failure, second: Failure) -> bool:
+    return bool(place := stuck_thread(first)) and place == stuck_thread(second)
+
+
 def _op_at(ops: Sequence[Op], index: int | None) -> Op | None:
     return ops[index] if index is not None and 0 <= index < len(ops) else None
 
@@ -94,7 +109,7 @@ def describe_op(ops: Sequence[Op], op: Op | None) -> str:
 def signature(ops: Sequence[Op], failure: Failure) -> str:
     """Groups sightings before anything is minimized. One bug may have several; they become its aliases."""
     parts = [failure.kind, site(failure)]
-    if place := spin(failure):  # whichever call walks into it
+    if place := spin(failure) or stuck_thread(failure):  # whichever call walks into it
         return " | ".join((*parts, f"in {place}"))
     if failure.kind == "crash":
         parts += driver_frames(failure, named=False)[1:2]

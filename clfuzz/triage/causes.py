@@ -17,7 +17,7 @@ from clfuzz.findings.grouping import specimen_of
 from clfuzz.findings.needs import needs_of
 from clfuzz.findings.pattern import Pattern, read_patterns
 from clfuzz.findings.record import Face, Finding
-from clfuzz.findings.signature import PLUMBING, identity, is_erratic, site
+from clfuzz.findings.signature import PLUMBING, identity, is_erratic, same_stuck_thread, site
 from clfuzz.findings.specimen import Specimen
 from clfuzz.findings.store import Store, StoreError
 from clfuzz.generate import frames
@@ -124,6 +124,8 @@ class Cause:
 
     def may_have_raced(self, ops: Sequence[Op], failure: Failure) -> bool:
         """A race needs less than its minimized program spells out, which was kept to make it likely."""
+        if same_stuck_thread(failure, self._failure):  # an earlier program may have left it there
+            return True
         ends_alike = self._is_race and failure.kind == "crash" and site(failure) in self._sites
         return ends_alike and self.keywords <= {op.keyword for op in ops}
 

@@ -42,7 +42,7 @@ class Triage(Desk):
         """None if it was nothing: a slow run, or a pool that was still filling. Raises DeviceTrouble."""
         case = simulate(text.parse(sighting.program).ops, self.probed.limits)
         filed, rest = self.recognition.by_pattern(case, sighting, earlier)
-        while rest and (borrowed := (yield from self.recognition.by_precedent(*rest, sighting))):
+        while rest and (borrowed := (yield from self.recognition.by_precedent(*rest, sighting, earlier))):
             filed, rest = borrowed
         if rest is None:
             return filed

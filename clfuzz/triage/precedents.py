@@ -11,8 +11,9 @@ from clfuzz.findings import catalogue, promises
 from clfuzz.findings.failure import Failure, Outcome
 from clfuzz.findings.grouping import patterns_of
 from clfuzz.findings.record import Finding
-from clfuzz.findings.signature import plain_call, site
+from clfuzz.findings.signature import plain_call, same_stuck_thread, site
 from clfuzz.findings.specimen import Specimen
+from clfuzz.generate import frames
 from clfuzz.model.errors import Rejected
 from clfuzz.ops.base import Op
 from clfuzz.ops.repeat import End, Repeat
@@ -21,6 +22,8 @@ from clfuzz.program.simulate import Case, simulate
 from clfuzz.targets.probes import ProbedTarget
 from clfuzz.triage.causes import Cause
 from clfuzz.triage.filing import seen_on
+
+_RECENT = 1024  # programs of a history
 
 
 class Precedent(Struct):
@@ -59,12 +62,21 @@ class Precedents:
         self._shown: dict[str, tuple[Case, Failure] | None] = {}
 
     def for_sighting(
-        self, ops: Sequence[Op], failure: Failure, run: Callable[[Case, Failure], Outcome]
+        self,
+        ops: Sequence[Op],
+        failure: Failure,
+        earlier: Sequence[bytes],
+        run: Callable[[Case, Failure], Outcome],
     ) -> Iterator[Precedent]:
         """`run` is also given the failure to expect. It is called once for a confirmed bug."""
         for finding, program, pattern in list(self._unused):
-            may_be = _may_be(finding, failure) or catalogue.fails_so_elsewhere(finding, ops, failure)
-            if not (may_be and _has_no_new_kind(program, ops) and pattern.matches(ops)):
+            if same_stuck_thread(failure, finding.failure):  # an earlier program may have left it there
+                past = [op for each in earlier[-_RECENT:] for op in frames.unpack(each)]
+                may_be = _has_no_new_kind(program, [*past, *ops])
+            else:
+                is_alike = _may_be(finding, failure) or catalogue.fails_so_elsewhere(finding, ops, failure)
+                may_be = is_alike and _has_no_new_kind(program, ops) and pattern.matches(ops)
+            if not may_be:
                 continue
             if finding.id not in self._shown:
                 self._shown[finding.id] = self._try(finding, program, run)

@@ -36,7 +36,8 @@ class Recognition:
         alike = [
             each for each in self._known.causes() if each.is_minimized and each.looks_like(sighting.failure)
         ]
-        return [cause for cause in alike if cause.is_in(operations_of(sighting.program))]
+        ops = operations_of(sighting.program)
+        return [cause for cause in alike if cause.is_in(ops) or cause.may_have_raced(ops, sighting.failure)]
 
     def recognize(self, sighting: Sighting) -> bool:
         """Count it if known findings explain all of it, which takes a run or two."""
@@ -63,7 +64,7 @@ class Recognition:
         return causes.explain(case, seen, self._known.causes(), self._limits, run, earlier)
 
     def by_precedent(
-        self, case: Case, outcome: Outcome, seen: Sighting
+        self, case: Case, outcome: Outcome, seen: Sighting, earlier: Sequence[bytes]
     ) -> Work[tuple[Filed, causes.Failing | None] | None]:
         """File the confirmed bug that explains a failure, if one does. Returns what still fails without it too."""
         if not (self.precedents and outcome.failure):
@@ -75,7 +76,10 @@ class Recognition:
 
         run = self._desk.trial(case.ops, sighting).run_alone
         for precedent in self.precedents.for_sighting(
-            case.ops, outcome.failure, lambda case, failure: trial_of(case.ops, failure).run_alone(case)
+            case.ops,
+            outcome.failure,
+            earlier,
+            lambda case, failure: trial_of(case.ops, failure).run_alone(case),
         ):
             blamed, rest = causes.explain(case, outcome, [precedent.cause], self._limits, run)
             if not blamed:
