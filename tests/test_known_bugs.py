@@ -245,3 +245,25 @@ def test_a_thread_that_an_earlier_program_left_stuck_explains_a_hang_that_does_n
 def test_a_thread_that_waits_for_work_joins_no_two_hangs():
     idle = hang_with_thread("clFinish", "wait", "next_command", "work")
     assert signature(ops_of("marker"), idle) != signature(ops_of("barrier"), idle)
+
+
+def test_wrong_bytes_in_a_known_elaborate_scene_are_put_down_to_it_unless_they_come_again():
+    scene = "m = map a; q1 = queue properties=PROFILING_ENABLE; unmap m queue=q1; retain s; release s; "
+    known = cause_of("scene", f"{SETTING}{scene}fill a pattern=0x01 queue=q1", WRONG_DATA)
+
+    def blamed(lines, again=None):
+        case = case_of(SETTING + lines)
+        found, _ = explain(case, Outcome(WRONG_DATA), [known], LIMITS, lambda _: Outcome(again))
+        return [each.id for each in found]
+
+    assert blamed(f"{scene}copy a b queue=q1") == ["scene"]
+    assert blamed(f"{scene}copy a b queue=q1", again=WRONG_DATA) == []
+    assert blamed("m = map a; unmap m; copy a b") == []
+
+
+def test_a_crash_anywhere_may_be_damage_to_the_heap_if_the_program_has_its_pattern():
+    known = cause_of(
+        "overrun", "a = buffer size=8; migrate a", crash_in("clFinish", message="free(): invalid size")
+    )
+    assert known.may_have_overrun(ops_of("b = buffer size=64; write b; migrate b"), CRASH)
+    assert not known.may_have_overrun(ops_of("b = buffer size=64; write b"), CRASH)

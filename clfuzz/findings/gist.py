@@ -52,6 +52,9 @@ class Gist(Struct, frozen=True):
         is_rich = len(calls) + len(self.traits) >= _RICH and len(calls - PLUMBING) >= RARE
         return frozenset((*calls, *self.traits) if is_rich else ())
 
+    def has_scene_of(self, other: "Gist") -> bool:
+        return bool(other.scene) and other.scene <= self.calls.keys() | self.traits
+
 
 def gist_of(ops: Sequence[Op]) -> Gist:
     return _gist_of(tuple(ops))

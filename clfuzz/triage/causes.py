@@ -119,15 +119,22 @@ class Cause:
             site(self._failure) == "heap corruption" and self.is_minimized and failure.kind == "crash"
         )
         return damages_heap and any(
-            gist_of(each.templates).may_be_within(gist_of(ops)) for each in self.patterns
+            each.matches(ops) or gist_of(each.templates).may_be_within(gist_of(ops)) for each in self.patterns
         )
+
+    def is_likely(self, ops: Sequence[Op], failure: Failure) -> bool:
+        return self.looks_like(failure) and (self.is_in(ops) or self.may_reach(ops, failure))
+
+    def may_reach(self, ops: Sequence[Op], failure: Failure) -> bool:
+        """Beyond its pattern: by other commands in its scene, or a thread that an earlier program left stuck."""
+        if self.is_minimized and self.kind == failure.kind == "wrong-data":
+            return any(gist_of(ops).has_scene_of(gist_of(each.templates)) for each in self.patterns[:1])
+        return same_stuck_thread(failure, self._failure)
 
     def may_have_raced(self, ops: Sequence[Op], failure: Failure) -> bool:
         """A race needs less than its minimized program spells out, which was kept to make it likely."""
-        if same_stuck_thread(failure, self._failure):  # an earlier program may have left it there
-            return True
         ends_alike = self._is_race and failure.kind == "crash" and site(failure) in self._sites
-        return ends_alike and self.keywords <= {op.keyword for op in ops}
+        return (ends_alike and self.keywords <= {op.keyword for op in ops}) or self.may_reach(ops, failure)
 
 
 class Known:

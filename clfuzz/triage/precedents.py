@@ -11,7 +11,7 @@ from clfuzz.findings import catalogue, promises
 from clfuzz.findings.failure import Failure, Outcome
 from clfuzz.findings.grouping import patterns_of
 from clfuzz.findings.record import Finding
-from clfuzz.findings.signature import plain_call, same_stuck_thread, site
+from clfuzz.findings.signature import plain_call, site
 from clfuzz.findings.specimen import Specimen
 from clfuzz.generate import frames
 from clfuzz.model.errors import Rejected
@@ -70,7 +70,7 @@ class Precedents:
     ) -> Iterator[Precedent]:
         """`run` is also given the failure to expect. It is called once for a confirmed bug."""
         for finding, program, pattern in list(self._unused):
-            if same_stuck_thread(failure, finding.failure):  # an earlier program may have left it there
+            if Cause(finding, finding.driver, [pattern]).may_reach(ops, failure):
                 past = [op for each in earlier[-_RECENT:] for op in frames.unpack(each)]
                 may_be = _has_no_new_kind(program, [*past, *ops])
             else:

@@ -33,11 +33,11 @@ class Recognition:
 
     def suspected(self, sighting: Sighting) -> list[causes.Cause]:
         """The minimized findings that are likely to explain it. Nothing is run."""
-        alike = [
-            each for each in self._known.causes() if each.is_minimized and each.looks_like(sighting.failure)
-        ]
-        ops = operations_of(sighting.program)
-        return [cause for cause in alike if cause.is_in(ops) or cause.may_have_raced(ops, sighting.failure)]
+        minimized, ops = (
+            (each for each in self._known.causes() if each.is_minimized),
+            operations_of(sighting.program),
+        )
+        return [cause for cause in minimized if cause.is_likely(ops, sighting.failure)]
 
     def recognize(self, sighting: Sighting) -> bool:
         """Count it if known findings explain all of it, which takes a run or two."""
@@ -144,7 +144,7 @@ class Recognition:
             )
             if trial.saved_as and (own is None or own.minimized or not faces.may_be_joined(own)):
                 return None
-            if not any(cause.looks_like(sighting.failure) and cause.is_in(case.ops) for cause in news):
+            if not any(cause.is_likely(case.ops, sighting.failure) for cause in news):
                 return None
             seen, run = Outcome(sighting.failure), self._desk.trial(case.ops, sighting).run_alone
             blamed, rest = causes.explain(case, seen, known, self._limits, run)
