@@ -7,7 +7,7 @@ import pytest
 from fakes import case_of
 from msgspec import structs
 
-from clfuzz.findings.failure import Difference, Failure, Outcome
+from clfuzz.findings.failure import Difference, Failure, Frame, Outcome
 from clfuzz.generate import frames
 from clfuzz.program.repeat import body_of
 from clfuzz.triage.confirm import confirm
@@ -145,3 +145,20 @@ def test_a_race_that_is_minimized_in_a_short_loop_keeps_nothing_by_luck(seed):
     trial.fresh = True
     reduced = see_through(Reduction(trial, 600).of(list(case.ops)))
     assert body_of(reduced.result.ops)[0] == list(case_of("b1 = buffer size=1; migrate b1").ops)
+
+
+def test_a_call_that_now_hangs_and_now_aborts_at_its_lock_shows_one_failure_and_keeps_the_abort():
+    def at_the_lock(**fields):
+        frames = Frame("libc.so.6", 1, "pthread_mutex_lock"), Frame("driver.so", 2, in_driver=True)
+        return fakes.crash_in("clEnqueueMigrateMemObjects", frames=frames, **fields)
+
+    case, hang, abort = (
+        case_of("a = buffer size=8; migrate a"),
+        at_the_lock(kind="hang"),
+        at_the_lock(message="a"),
+    )
+    trial = Trial(None, fakes.LIMITS, case.ops, hang)
+    for failure in (abort, at_the_lock(message="b"), abort, hang):
+        assert trial.shown_by(case, Outcome(failure))
+    assert trial.failure == abort
+    assert not trial.shown_by(case, Outcome(failure_in(kinds_of(case))))

@@ -87,10 +87,13 @@ class Trial:
         failure = outcome.failure
         if failure is None:
             return False
+        if failure.kind == "hang" and failure.lost_a_lock_like(self.failure):
+            return True  # the crash is the better one to report
         writer = _writer(case.ops, failure)
         same_writer = loose or writer in ("", self._writer)
         same_place = site(failure) == self._site or self.is_wild
-        if failure.kind != self.failure.kind or not same_place or not same_writer:
+        is_same = failure.kind == self.failure.kind and same_place and same_writer
+        if not (is_same or self.failure.lost_a_lock_like(failure)):
             if not (self._batch and failure.function == "clBuildProgram"):  # that may be any kernel's doing
                 self._on_other(case, outcome)
             return False
