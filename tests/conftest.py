@@ -12,8 +12,11 @@ import planted as planted_icd
 import pytest
 
 from clfuzz import files
-from clfuzz.runner.target import Target
-from clfuzz.targets import discovery
+from clfuzz.findings.store import Store
+from clfuzz.runner.runner import Runner
+from clfuzz.runner.target import Options, Target
+from clfuzz.targets import discovery, probes
+from clfuzz.triage.pipeline import Triage
 
 hypothesis.settings.register_profile(
     "clfuzz",
@@ -113,3 +116,17 @@ def crash(_folder_with_a_crash, tmp_path):
     """The folder OUT/crashes/ID of a finding on `planted("crash")`, which the test may change."""
     out = shutil.copytree(_folder_with_a_crash, tmp_path / "found")
     return next(out.glob("crashes/crash-*"))
+
+
+@pytest.fixture(scope="module")
+def embedded():
+    target = discovery.resolve(None, None)
+    with Runner(target, Options()) as runner:
+        yield runner, probes.ProbedTarget(target, Options(), probes.profile(runner))
+
+
+@pytest.fixture
+def triage(embedded, tmp_path):
+    triage = Triage(Store(tmp_path, print), *embedded)
+    yield triage
+    triage.blocks.close()

@@ -21,11 +21,7 @@ from clfuzz.minimize.operations import with_data
 from clfuzz.minimize.order import complexity
 from clfuzz.program import text
 from clfuzz.program.simulate import simulate
-from clfuzz.runner.runner import Runner
-from clfuzz.runner.target import Options
-from clfuzz.targets import discovery, probes
 from clfuzz.triage import filing
-from clfuzz.triage.pipeline import Triage
 from clfuzz.triage.precedents import Precedents
 from clfuzz.triage.reduce import Reduced
 from clfuzz.triage.sighting import sight
@@ -40,20 +36,6 @@ ON_SUB_BUFFER = (
 BUFFER_IMAGE = "a = buffer size=64; i = image size=4 type=IMAGE1D_BUFFER buffer=a"
 PITCHED = "i = image size=3,2 data=1 row_pitch=16; {}; migrate i flags=HOST; read_image i".format
 OVERLAP = "a = buffer size=2; copy_rect a a region=1 target_origin=1"
-
-
-@pytest.fixture(scope="module")
-def embedded():
-    target = discovery.resolve(None, None)
-    with Runner(target, Options()) as runner:
-        yield runner, probes.ProbedTarget(target, Options(), probes.profile(runner))
-
-
-@pytest.fixture
-def triage(embedded, tmp_path):
-    triage = Triage(Store(tmp_path, print), *embedded)
-    yield triage
-    triage.blocks.close()
 
 
 def seen(triage, lines):

@@ -82,7 +82,7 @@ class Cause:
         self.keywords = keywords & core if len(keywords & core) > 1 else keywords
         self.is_large_and_unminimized = not finding.minimized and finding.memory > LARGE_FOOTPRINT
         self._is_compilers = RANDOM_KERNEL in finding.identity.traits
-        self._is_race = failure.kind == "crash" and (failure.round > 0 or finding.reproduced < finding.runs)
+        self.is_race = failure.kind == "crash" and (failure.round > 0 or finding.reproduced < finding.runs)
 
     def is_in(self, ops: Sequence[Op]) -> bool:
         return any(pattern.matches(ops) for pattern in self.patterns)
@@ -133,7 +133,7 @@ class Cause:
 
     def may_have_raced(self, ops: Sequence[Op], failure: Failure) -> bool:
         """A race needs less than its minimized program spells out, which was kept to make it likely."""
-        ends_alike = self._is_race and failure.kind == "crash" and site(failure) in self._sites
+        ends_alike = self.is_race and failure.kind == "crash" and site(failure) in self._sites
         return (ends_alike and self.keywords <= {op.keyword for op in ops}) or self.may_reach(ops, failure)
 
 

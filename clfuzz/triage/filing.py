@@ -297,6 +297,11 @@ def add_sighting(
     return Filed(finding, "regression" * came_back)
 
 
+def add_sites(store: Store, probed: ProbedTarget, finding_id: str, sites: Sequence[str]) -> None:
+    with store.editing(finding_id) as finding:
+        faces.note_aliases(finding.drivers[probed.target.label], [], sites)
+
+
 def improve(
     store: Store, probed: ProbedTarget, trial: Trial, reduced: Reduced, measure: Measure | None = None
 ) -> Finding:

@@ -66,7 +66,7 @@ class Triage(Desk):
         start = yield from confirm(trial, case.ops, earlier)
         if filed := (yield from self._as_overtaking(trial, start, case, sighting, seconds)):
             return filed
-        if start and (filed := self.recognition.by_race(trial, start, sighting)):
+        if start and (filed := (yield from self.recognition.by_race(trial, start, sighting, earlier))):
             return filed
         if start:
             trial.origins.append(start)

@@ -11,7 +11,7 @@ from clfuzz.findings import catalogue, promises
 from clfuzz.findings.failure import Failure, Outcome
 from clfuzz.findings.grouping import patterns_of
 from clfuzz.findings.record import Finding
-from clfuzz.findings.signature import plain_call, site
+from clfuzz.findings.signature import driver_frames, plain_call, site
 from clfuzz.findings.specimen import Specimen
 from clfuzz.generate import frames
 from clfuzz.model.errors import Rejected
@@ -30,6 +30,7 @@ class Precedent(Struct):
     case: Case
     cause: Cause  # with the one pattern that the sighting has
     failure: Failure  # on this driver
+    sites: list[str]  # where else it is known to end, if it is a race
 
 
 def _may_be(confirmed: Finding, failure: Failure) -> bool:
@@ -69,8 +70,10 @@ class Precedents:
         run: Callable[[Case, Failure], Outcome],
     ) -> Iterator[Precedent]:
         """`run` is also given the failure to expect. It is called once for a confirmed bug."""
+        is_placed = bool(driver_frames(failure, named=True))  # an offset means nothing in another build
         for finding, program, pattern in list(self._unused):
-            if Cause(finding, finding.driver, [pattern]).may_reach(ops, failure):
+            cause = Cause(finding, finding.driver, [pattern])
+            if cause.may_reach(ops, failure) or (is_placed and cause.may_have_raced(ops, failure)):
                 past = [op for each in earlier[-_RECENT:] for op in frames.unpack(each)]
                 may_be = _has_no_new_kind(program, [*past, *ops])
             else:
@@ -82,8 +85,10 @@ class Precedents:
                 self._shown[finding.id] = self._try(finding, program, run)
             if shown := self._shown[finding.id]:
                 label = self._probed.target.label
-                here = structs.replace(finding, failure=shown[1], drivers={label: self._here})
-                yield Precedent(shown[0], Cause(here, label, [pattern]), shown[1])
+                sites = [each for each in finding.home.sites if cause.is_race and "+0x" not in each]
+                seen = structs.replace(self._here, sites=sites)
+                here = structs.replace(finding, failure=shown[1], drivers={label: seen})
+                yield Precedent(shown[0], Cause(here, label, [pattern]), shown[1], sites)
 
     def _try(
         self, finding: Finding, program: Sequence[Op], run: Callable[[Case, Failure], Outcome]

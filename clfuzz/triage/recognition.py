@@ -1,6 +1,6 @@
 """The ways to put a sighting down to a known bug, each of which is cheaper than minimizing it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from msgspec import structs
@@ -19,7 +19,7 @@ from clfuzz.triage import causes, filing, history
 from clfuzz.triage.desk import Desk
 from clfuzz.triage.filing import Filed
 from clfuzz.triage.guesses import operations_of
-from clfuzz.triage.precedents import Precedents
+from clfuzz.triage.precedents import Precedent, Precedents
 from clfuzz.triage.reduce import Reduction
 from clfuzz.triage.sighting import sight
 from clfuzz.triage.trial import Trial
@@ -71,31 +71,39 @@ class Recognition:
             return None
         sighting = structs.replace(sight(case, outcome, seen.seen_at_s), count=seen.count)
 
-        def trial_of(ops: Sequence[Op], failure: Failure) -> Trial:
-            return self._desk.trial(ops, structs.replace(sighting, failure=failure, on_the_way=True))
-
         run = self._desk.trial(case.ops, sighting).run_alone
-        for precedent in self.precedents.for_sighting(
-            case.ops,
-            outcome.failure,
-            earlier,
-            lambda case, failure: trial_of(case.ops, failure).run_alone(case),
-        ):
+        for precedent in self._precedents_for(case.ops, sighting, earlier):
             blamed, rest = causes.explain(case, outcome, [precedent.cause], self._limits, run)
-            if not blamed:
-                continue
-            self.precedents.use_up(precedent)
-            trial = trial_of(precedent.case.ops, precedent.failure)
-            minimal = Minimized(list(precedent.case.ops), True, list(precedent.cause.patterns[0].templates))
-            reduction = Reduction(
-                trial,
-                0,
-                on_measuring=self._desk.on_nearly_filed,
-                is_a_face=partial(self._desk.is_a_face, trial),
-            )
-            if reduced := (yield from reduction.of_minimal(minimal)):
-                return self._desk.file(trial, reduced, sighting), rest
+            if blamed and (filed := (yield from self._borrow(precedent, sighting))):
+                return filed, rest
         return None
+
+    def _trial_of(self, ops: Sequence[Op], failure: Failure, sighting: Sighting) -> Trial:
+        return self._desk.trial(ops, structs.replace(sighting, failure=failure, on_the_way=True))
+
+    def _precedents_for(
+        self, ops: Sequence[Op], sighting: Sighting, earlier: Sequence[bytes]
+    ) -> Iterable[Precedent]:
+        def run(case: Case, failure: Failure) -> Outcome:
+            return self._trial_of(case.ops, failure, sighting).run_alone(case)
+
+        return self.precedents.for_sighting(ops, sighting.failure, earlier, run) if self.precedents else ()
+
+    def _borrow(self, precedent: Precedent, sighting: Sighting) -> Work[Filed | None]:
+        """None unless its program fails every time here."""
+        assert self.precedents
+        self.precedents.use_up(precedent)
+        trial = self._trial_of(precedent.case.ops, precedent.failure, sighting)
+        minimal = Minimized(list(precedent.case.ops), True, list(precedent.cause.patterns[0].templates))
+        reduction = Reduction(
+            trial, 0, on_measuring=self._desk.on_nearly_filed, is_a_face=partial(self._desk.is_a_face, trial)
+        )
+        if not (reduced := (yield from reduction.of_minimal(minimal))):
+            return None
+        filed = self._desk.file(trial, reduced, sighting)
+        if precedent.sites:
+            filing.add_sites(self._desk.store, self._desk.probed, filed.finding.id, precedent.sites)
+        return filed
 
     def by_history(self, trial: Trial, case: Case, sighting: Sighting) -> Filed | None:
         """A bug that needs a history shows in programs that have nothing of its pattern."""
@@ -106,23 +114,30 @@ class Recognition:
         blamed = history.needs_history_of(trial, case, known)
         return self._desk.count([alike[blamed]], sighting) if blamed else None
 
-    def by_race(self, trial: Trial, ops: Sequence[Op], sighting: Sighting) -> Filed | None:
+    def by_race(
+        self, trial: Trial, ops: Sequence[Op], sighting: Sighting, earlier: Sequence[bytes]
+    ) -> Work[Filed | None]:
         """A race is the dearest thing to minimize, and one that ends somewhere new is seldom new itself."""
-        races = (
-            cause
-            for cause in self._known.causes()
-            if trial.fresh and any(cause.may_have_raced(ops, failure) for failure in trial.endings)
-        )
-        for race in races:
+
+        def explains(race: causes.Cause) -> bool:
+            if not any(race.may_have_raced(ops, failure) for failure in trial.endings):
+                return False
             rest = salvage([op for op in ops if op.keyword not in race.keywords], self._limits)
-            if rest and all(trial.run_alone(rest).passed for _ in range(2 * trial.tries)):
-                sites = list(map(site, trial.endings))
-                self._desk.on_filed(
-                    filed := filing.add_sighting(
-                        self._desk.store, self._desk.probed, race.id, sighting, sites
+            return rest is not None and all(trial.run_alone(rest).passed for _ in range(2 * trial.tries))
+
+        if not trial.fresh:
+            return None
+        sites = list(map(site, trial.endings))
+        if race := next(filter(explains, self._known.causes()), None):
+            return self._desk.count([race], sighting, sites)
+        for ending in list(trial.endings):
+            for precedent in self._precedents_for(ops, structs.replace(sighting, failure=ending), earlier):
+                if precedent.sites and explains(precedent.cause):
+                    return (
+                        yield from self._borrow(
+                            structs.replace(precedent, sites=precedent.sites + sites), sighting
+                        )
                     )
-                )
-                return filed
         return None
 
     def meanwhile(
