@@ -10,7 +10,7 @@ from test_properties import NEWEST
 
 from clfuzz.findings.catalogue import known_as
 from clfuzz.findings.failure import Failure
-from clfuzz.findings.grouping import specimen_of
+from clfuzz.findings.grouping import patterns_of, specimen_of
 from clfuzz.findings.record import KnownAs
 from clfuzz.findings.specimen import Specimen
 from clfuzz.findings.store import read_finding
@@ -116,6 +116,30 @@ def test_an_overrun_is_known_in_whichever_way_its_kernels_use_their_pipe():
     program = text.show(body_of(ops)[0]).replace("put_reserved", "put").replace("get_", "get_group_")
     seen = Specimen(text.parse(program).ops, structs.replace(finding.failure, operation=9))
     assert known_as(seen, finding.home, "intel").id == finding.id
+
+
+@pytest.mark.parametrize(("operation", "is_known"), [(9, True), (4, False)])
+def test_an_overrun_is_known_by_a_segfault_only_in_the_clean_up(operation, is_known):
+    finding, ops = confirmed("aeb861")
+    failure = Failure(kind="crash", operation=operation, function="clReleaseMemObject", signal="SIGSEGV")
+    other = text.parse(
+        text.show(body_of(ops)[0]).replace("put_reserved", "put").replace("get_", "get_group_")
+    )
+    assert bool(known_as(Specimen(other.ops, failure), finding.home, "intel")) == is_known
+
+
+@pytest.mark.parametrize(("test", "is_known"), [("get_global_id(0) == 3", True), ("limit == 3", False)])
+def test_a_wrong_bound_of_the_global_id_is_not_taken_for_any_wrong_branch(test, is_known):
+    finding, ops = confirmed("f5ff03")
+    other = text.parse(text.show(ops).replace("get_global_id(0) == 10", test)).ops
+    assert bool(known_as(Specimen(other, finding.failure), finding.home, "intel")) == is_known
+    assert patterns_of(finding)[0].matches(other) == is_known
+
+
+def test_a_generated_kernel_without_features_is_named_with_its_launch():
+    program = 'clfuzz 1\nk = kernel code="""\nkernel void test(void) {\n}\n"""\nlaunch k'
+    failure = Failure(kind="hang", operation=1)
+    assert title_of(text.parse(program).ops, failure) == "clEnqueueNDRangeKernel of a kernel hangs"
 
 
 def test_the_call_that_ignores_its_wait_list_is_the_subject():

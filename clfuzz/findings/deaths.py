@@ -59,12 +59,21 @@ def same_miscompilation(known: Specimen, new: Specimen) -> bool:
     return first.kind == second.kind or (runs_wild and len(features - {RANDOM_KERNEL}) >= RARE)
 
 
+def _dies_in_clean_up(specimen: Specimen) -> bool:
+    return specimen.failure.kind == "crash" and specimen.failure.operation >= len(specimen.ops)
+
+
 def same_overrun(known: Specimen, new: Specimen) -> bool:
-    """Kernels of the same sorts damage the heap by working together, each in whichever of its ways."""
+    """Kernels of the same sorts damage the heap by working together, each in whichever of its ways.
+
+    The allocator need not notice: the driver may as well die as it frees the objects that lay there.
+    """
     first, second = (
         {op.function.partition("_")[0] for op in each.ops if isinstance(op, Kernel)} for each in (known, new)
     )
-    is_damage = site(known.failure) == site(new.failure) == "heap corruption"
+    is_damage = all(
+        site(each.failure) == "heap corruption" or _dies_in_clean_up(each) for each in (known, new)
+    )
     is_team = len(first) > 1 and first == second
     return (
         is_damage and is_team and keywords_of(known) - {Repeat.keyword} == keywords_of(new) - {Repeat.keyword}
@@ -75,12 +84,14 @@ def same_crash(known: Specimen, new: Specimen) -> bool:
     theirs, failure, same_site = known.failure, new.failure, has_known_site(known, new)
     if failure.message and not theirs.frames:  # it was stored when aborts had no backtrace
         same_site |= (failure.signal, failure.message) == (theirs.signal, theirs.message)
+    if same_overrun(known, new):
+        return True
     if site(failure) == "heap corruption" or failure.function == "clBuildProgram":
         # These places say little about the cause, unless a compiler got there by the very same calls.
         in_build = failure.function == "clBuildProgram"
         if in_build and _same_long_path(failure, theirs):
             return True
-        return same_needs(known, new) or same_overrun(known, new)
+        return same_needs(known, new)
     in_thread = failure.own_thread or theirs.own_thread
     in_same_call = failure.function == theirs.function and not in_thread
     if same_site and (failure.message or in_same_call):

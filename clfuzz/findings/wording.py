@@ -140,7 +140,10 @@ class Wording:
         if op in self._told or isinstance(op, Command) or (op.builds and not isinstance(op, Kernel)):
             return False
         is_derived = bool(op.makes and op.used())
-        is_unusual = isinstance(op, Pipe) or _noun(op) != _spelled(op.keyword) or any(_details(op))
+        is_generated = isinstance(op, Kernel) and bool(op.code)
+        is_unusual = (
+            is_generated or isinstance(op, Pipe) or _noun(op) != _spelled(op.keyword) or any(_details(op))
+        )
         return is_derived or is_unusual or self._is_named(op)
 
     def _described(self, op: Op) -> str:

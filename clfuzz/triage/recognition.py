@@ -118,26 +118,24 @@ class Recognition:
         self, trial: Trial, ops: Sequence[Op], sighting: Sighting, earlier: Sequence[bytes]
     ) -> Work[Filed | None]:
         """A race is the dearest thing to minimize, and one that ends somewhere new is seldom new itself."""
+        if not trial.fresh:
+            return None
+        endings = list(dict.fromkeys((*trial.endings, trial.failure)))
+        sites = list(map(site, endings))
 
         def explains(race: causes.Cause) -> bool:
-            if not any(race.may_have_raced(ops, failure) for failure in trial.endings):
+            if not any(race.may_have_raced(ops, failure) for failure in endings):
                 return False
             rest = salvage([op for op in ops if op.keyword not in race.keywords], self._limits)
             return rest is not None and all(trial.run_alone(rest).passed for _ in range(2 * trial.tries))
 
-        if not trial.fresh:
-            return None
-        sites = list(map(site, trial.endings))
         if race := next(filter(explains, self._known.causes()), None):
             return self._desk.count([race], sighting, sites)
-        for ending in list(trial.endings):
+        for ending in endings:
             for precedent in self._precedents_for(ops, structs.replace(sighting, failure=ending), earlier):
-                if precedent.sites and explains(precedent.cause):
-                    return (
-                        yield from self._borrow(
-                            structs.replace(precedent, sites=precedent.sites + sites), sighting
-                        )
-                    )
+                if explains(precedent.cause):
+                    precedent.sites += sites
+                    return (yield from self._borrow(precedent, sighting))
         return None
 
     def meanwhile(

@@ -11,6 +11,7 @@ from msgspec import Struct, structs
 from clfuzz.kernels.ir import grid, nodes
 from clfuzz.kernels.ir.effects import GENERIC
 from clfuzz.kernels.ir.types import Array, Pointer, Record, Scalar, Type, Vector, parts_of
+from clfuzz.kernels.ir.typing_rules import COMPARISONS
 
 Outline = tuple[tuple[str, "Outline"], ...]
 RANDOM_KERNEL = "random kernel"
@@ -72,6 +73,16 @@ def _words(node: nodes.Node, helpers: Mapping[str, nodes.Function]) -> Iterator[
         yield from _words_of_type(node.type)
 
 
+def _tests_of_global_id(part: nodes.Node) -> int:
+    """A compiler for processors turns these into the bounds of its loop over work-items."""
+    tests = (each for each in nodes.walk(part) if isinstance(each, nodes.Binary))
+    return sum(
+        test.operator in COMPARISONS
+        and any(isinstance(each, nodes.Call) and each.name == "get_global_id" for each in nodes.walk(test))
+        for test in tests
+    )
+
+
 def _outline(node: nodes.Node, helpers: Mapping[str, nodes.Function]) -> Outline:
     inside = tuple(entry for child in nodes.children(node) for entry in _outline(child, helpers))
     match node:
@@ -118,6 +129,7 @@ def needs_of(unit: nodes.Unit, features: frozenset[str]) -> Needs:
                 words.add("struct argument" * (isinstance(variable.type, Record) and not variable.space))
             elif isinstance(node, nodes.Declare) and isinstance(node.type, Pointer):
                 words.update(("pointer", "generic pointer" * (GENERIC in features and not node.type.space)))
+    words.add("two tests of the global id" * (sum(map(_tests_of_global_id, reached)) > 1))
     outline = _outline(body, helpers)
     words.update(_words_of_outline(outline))
     words.update(

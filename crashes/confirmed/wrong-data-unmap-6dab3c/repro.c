@@ -1,0 +1,126 @@
+/* clEnqueueSVMMap gives wrong data after clCreateContext on a sub-device when followed by a non-blocking
+ * clEnqueueReadBuffer and clEnqueueSVMUnmap on a queue with a device, in a loop
+ * Found by clfuzz on AMD EPYC (Intel(R) OpenCL, OpenCL 3.1 LINUX).
+ * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
+#define _DEFAULT_SOURCE
+#define CL_TARGET_OPENCL_VERSION 200
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include <CL/cl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#define STOP(status, ...) \
+    (this_round < 0 ? 0 : printf("round %lld: ", this_round), printf(__VA_ARGS__), \
+        fflush(stdout), _Exit(status))
+#define CHECK(call) check(call, CL_SUCCESS, #call)
+#define PERIOD 65521
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue q;
+static long long this_round = -1;
+static void check(cl_int code, cl_int expected, const char *call);
+static const cl_uchar *seeded(int seed);
+static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, const void *unit, size_t period);
+static void set_up(int argc, char **argv);
+
+int main(int argc, char **argv) {
+    cl_int err;
+    set_up(argc, argv); /* makes `context` and the queue `q` */
+
+    for (this_round = 0; this_round < 1000; this_round++) {
+        static cl_device_id d1[2];
+        err = clCreateSubDevices(device, (cl_device_partition_property[]){CL_DEVICE_PARTITION_BY_COUNTS, 1, 1,
+            0, 0}, 2, d1, NULL);
+        if (err == CL_DEVICE_PARTITION_FAILED) STOP(2,
+            "clCreateSubDevices gave CL_DEVICE_PARTITION_FAILED, as it may\n");
+        check(err, CL_SUCCESS, "clCreateSubDevices");
+        cl_context x1 = clCreateContext(NULL, 2, (cl_device_id[]){d1[0], d1[1]}, NULL, NULL, &err);
+        check(err, CL_SUCCESS, "clCreateContext");
+        cl_command_queue x1_q = clCreateCommandQueue(x1, d1[0], 0, &err);
+        check(err, CL_SUCCESS, "clCreateCommandQueue");
+        cl_uchar *v1 = clSVMAlloc(x1, CL_MEM_READ_WRITE, 1, 0);
+        if (!v1) STOP(2, "clSVMAlloc gave NULL\n");
+        CHECK(clEnqueueSVMMap(x1_q, CL_TRUE, CL_MAP_READ, v1, 1, 0, NULL, NULL));
+        cl_uchar *host1 = memcpy(valloc(1), seeded(1), 1);
+        cl_mem b1 = clCreateBuffer(x1, CL_MEM_COPY_HOST_PTR, 1, host1, &err);
+        check(err, CL_SUCCESS, "clCreateBuffer");
+        free(host1);
+        cl_command_queue q1 = clCreateCommandQueue(x1, d1[1], 0, &err);
+        check(err, CL_SUCCESS, "clCreateCommandQueue");
+        cl_uchar *host2 = memset(valloc(1), 0xcd, 1);
+        CHECK(clEnqueueReadBuffer(q1, b1, CL_FALSE, 0, 1, host2, 0, NULL, NULL));
+        CHECK(clEnqueueSVMUnmap(q1, v1, 0, NULL, NULL));
+        CHECK(clFinish(x1_q));
+        CHECK(clFinish(q1));
+        expect("the bytes of b1", host2, 0, 1, "\x82", 1);
+        free(host2);
+        CHECK(clReleaseCommandQueue(q1));
+        CHECK(clReleaseMemObject(b1));
+        clSVMFree(x1, v1);
+        CHECK(clReleaseCommandQueue(x1_q));
+        CHECK(clFinish(q));
+        CHECK(clReleaseContext(x1));
+        CHECK(clReleaseDevice(d1[0]));
+        CHECK(clReleaseDevice(d1[1]));
+    }
+    this_round = -1;
+    CHECK(clFinish(q));
+    STOP(0, "passed\n");
+}
+
+/* The rest is scaffolding. */
+
+static void check(cl_int code, cl_int expected, const char *call) {
+    int legal = (code >= CL_OUT_OF_HOST_MEMORY && code <= CL_MEM_OBJECT_ALLOCATION_FAILURE) ||
+        code == CL_DEVICE_PARTITION_FAILED || code == CL_INVALID_DEVICE_PARTITION_COUNT ||
+        code == CL_INVALID_QUEUE_PROPERTIES || code == CL_INVALID_VALUE;
+    if (code != expected) STOP(legal ? 2 : 1, "%s: expected %d, got %d\n", call, expected, code);
+}
+
+static cl_device_id pick_device(const char *wanted) {
+    char name[1024] = "", platform[1024] = "", *text;
+    long skip = strtol(wanted, &text, 10);
+    cl_platform_id platforms[33] = {0};
+    clGetPlatformIDs(32, platforms, NULL);
+    for (cl_platform_id *p = platforms; *p; p++) {
+        cl_device_id devices[65] = {0};
+        clGetDeviceIDs(*p, CL_DEVICE_TYPE_ALL, 64, devices, NULL);
+        clGetPlatformInfo(*p, CL_PLATFORM_NAME, sizeof platform - 1, platform, NULL);
+        for (cl_device_id *d = devices; *d; d++) {
+            clGetDeviceInfo(*d, CL_DEVICE_NAME, sizeof name - 1, name, NULL);
+            if (*text ? !strstr(name, wanted) && !strstr(platform, wanted) : skip-- != 0) continue;
+            return printf("device: %s\n", name), fflush(stdout), *d;
+        }
+    }
+    STOP(2, "no such device\n");
+}
+
+static const cl_uchar *seeded(int seed) { /* test data, which repeats after PERIOD bytes */
+    static cl_uchar table[3 * PERIOD];
+    for (cl_uint i = 0; !table[3 * PERIOD - 1]; i++) {
+        cl_uint x = (i % PERIOD + 1) * 2654435761u;
+        table[i] = 1 + ((x ^ x >> 15) * 2246822519u >> 16) % 255;
+    }
+    return table + seed * 7919 % PERIOD;
+}
+
+static void expect(const char *what, cl_uchar *seen, size_t at, size_t size, const void *unit, size_t period) {
+    const cl_uchar *expected = unit;
+    size_t i = 0;
+    while (i < size && seen[at + i] == expected[i % period]) i++;
+    for (size_t j = i; j < size && j < i + 16; j++)
+        printf("byte %zu: expected %02x, actual %02x\n", at + j, expected[j % period], seen[at + j]);
+    if (i < size) STOP(1, "wrong: %s\n", what);
+}
+
+static void set_up(int argc, char **argv) {
+    cl_int err;
+    device = pick_device(argc > 1 ? argv[1] : "0");
+    char version[1024] = "";
+    clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof version - 1, version, NULL);
+    if (strcmp(version, "OpenCL 2.0") < 0) STOP(2, "this takes OpenCL 2.0\n");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &err);
+    q = context ? clCreateCommandQueue(context, device, 0, &err) : NULL;
+    if (!q) STOP(2, "no context or no queue: error %d\n", err);
+}
