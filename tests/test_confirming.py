@@ -11,6 +11,7 @@ from clfuzz.findings.failure import Difference, Failure, Frame, Outcome
 from clfuzz.generate import frames
 from clfuzz.program.repeat import body_of
 from clfuzz.triage.confirm import confirm
+from clfuzz.triage.failed_launch import failed_launch
 from clfuzz.triage.history import Bisection
 from clfuzz.triage.reduce import Reduction, measure
 from clfuzz.triage.trial import Trial
@@ -162,3 +163,14 @@ def test_a_call_that_now_hangs_and_now_aborts_at_its_lock_shows_one_failure_and_
         assert trial.shown_by(case, Outcome(failure))
     assert trial.failure == abort
     assert not trial.shown_by(case, Outcome(failure_in(kinds_of(case))))
+
+
+@pytest.mark.parametrize(("code", "is_found"), [(-14, True), (-5, False), (0, False)])
+def test_a_launch_that_fails_in_silence_is_found_by_waiting_for_it(code, is_found):
+    program = "b = buffer size=4; k = kernel add; set_args k b,1; launch k; u = user_event; launch k wait=u; "
+    case, ran = case_of(f"repeat 9; {program} complete u; migrate b; end"), []
+    refusal = Failure(kind="wrong-error", operation=4, function="clWaitForEvents", code=code)
+    trial = Scripted(case)
+    trial.run_quickly = lambda case: (ran.append(kinds_of(case)), Outcome(refusal if code else None))[1]
+    assert bool(failed_launch(trial, case.ops)) == is_found
+    assert [kinds[3:] for kinds in ran] == [["launch", "wait", "user_event", "launch", "complete", "migrate"]]

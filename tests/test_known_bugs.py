@@ -141,6 +141,21 @@ def test_a_crash_that_does_not_come_again_is_put_down_to_such_a_call_only_if_its
     assert blamed("complete_write a", CRASH) == blamed("write a", None) == []
 
 
+def test_a_thread_that_dies_at_a_known_place_may_still_be_at_the_program_before():
+    def dying_in(function, own_thread=True):
+        return crash_in("", own_thread=own_thread, frames=(Frame("driver", 1, function, in_driver=True),))
+
+    def is_blamed(failure, since=0, again=None):
+        history = [frames.encode(ops_of(each)) for each in (SUB_COPY, *["a = buffer size=1"] * since)]
+        known, case = cause_of("known", SUB_COPY, dying_in("release")), case_of(SETTING + "write a")
+        return bool(explain(case, Outcome(failure), [known], LIMITS, lambda _: Outcome(again), history)[0])
+
+    assert is_blamed(dying_in("release")) and is_blamed(dying_in("release"), since=7)
+    assert not is_blamed(dying_in("release"), since=8)
+    assert not is_blamed(dying_in("release"), again=dying_in("release"))
+    assert not is_blamed(dying_in("elsewhere")) and not is_blamed(dying_in("release", own_thread=False))
+
+
 def test_only_programs_that_ran_make_a_pattern_count_as_mostly_harmless():
     def pause_after(runs):
         clock, cause = fakes.Clock(), cause_of("known", SUB_COPY, CRASH)

@@ -17,7 +17,7 @@ from clfuzz.findings.grouping import specimen_of
 from clfuzz.findings.needs import needs_of
 from clfuzz.findings.pattern import Pattern, read_patterns
 from clfuzz.findings.record import Face, Finding
-from clfuzz.findings.signature import PLUMBING, identity, is_erratic, same_stuck_thread, site
+from clfuzz.findings.signature import PLUMBING, driver_frames, identity, is_erratic, same_stuck_thread, site
 from clfuzz.findings.specimen import Specimen
 from clfuzz.findings.store import Store, StoreError
 from clfuzz.generate import frames
@@ -33,7 +33,7 @@ from clfuzz.program.text import ProgramError
 from clfuzz.triage.trial import LARGE_FOOTPRINT
 
 Failing = tuple[Case, Outcome]
-_RECENT = 256  # programs of a history
+_RECENT, _JUST_NOW = 256, 8  # programs of a history
 _UNUSED_NUMBERS = 100_000  # for the names of what mending adds
 
 
@@ -86,6 +86,9 @@ class Cause:
 
     def is_in(self, ops: Sequence[Op]) -> bool:
         return any(pattern.matches(ops) for pattern in self.patterns)
+
+    def ends_at(self, place: str) -> bool:
+        return place in self._sites
 
     def looks_like(self, failure: Failure) -> bool:
         if self.promise and failure.kind in promises.SYMPTOMS:
@@ -222,13 +225,22 @@ def _damage_behind(
     return None
 
 
+def _latest_in(suspects: Sequence[Cause], programs: Sequence[bytes]) -> Cause | None:
+    unpacked = map(frames.unpack, reversed(programs)) if suspects else ()
+    return next((each for ops in unpacked for each in suspects if each.is_in(ops)), None)
+
+
 def _damage_before(failure: Failure, causes: Sequence[Cause], earlier: Sequence[bytes]) -> Cause | None:
-    """A call that did not wait may have left a command to write into freed memory, long after its program."""
-    suspects = [cause for cause in causes if cause.promise] if failure.kind == "crash" else []
-    for ops in map(frames.unpack, earlier[: -_RECENT - 1 : -1]) if suspects else ():
-        if cause := next((each for each in suspects if each.is_in(ops)), None):
-            return cause
-    return None
+    """A driver's thread may still be cleaning up after a program when the next has begun.
+
+    And a call that did not wait may have left a command to write into freed memory, long after its program.
+    """
+    if failure.kind != "crash":
+        return None
+    is_late = failure.own_thread and bool(driver_frames(failure, named=False))
+    ending_here = [each for each in causes if is_late and each.ends_at(site(failure))]
+    not_waiting = [each for each in causes if each.promise]
+    return _latest_in(ending_here, earlier[-_JUST_NOW:]) or _latest_in(not_waiting, earlier[-_RECENT:])
 
 
 def explain(

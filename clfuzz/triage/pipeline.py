@@ -19,6 +19,7 @@ from clfuzz.targets.probes import ProbedTarget
 from clfuzz.triage import causes, filing, history
 from clfuzz.triage.confirm import confirm
 from clfuzz.triage.desk import Desk, DeviceTrouble
+from clfuzz.triage.failed_launch import failed_launch
 from clfuzz.triage.filing import Filed
 from clfuzz.triage.overtaking import without_the_race
 from clfuzz.triage.recognition import Recognition
@@ -64,6 +65,8 @@ class Triage(Desk):
         self.on_unexplained()
         trial.on_history_found = self.on_dependable  # bisecting it will end too
         start = yield from confirm(trial, case.ops, earlier)
+        if sighting.failure.kind == "wrong-data" and (failed := failed_launch(trial, start or case.ops)):
+            return (yield from self.process(sight(*failed, sighting.seen_at_s), (), seconds))
         if filed := (yield from self._as_overtaking(trial, start, case, sighting, seconds)):
             return filed
         if start and (filed := (yield from self.recognition.by_race(trial, start, sighting, earlier))):
