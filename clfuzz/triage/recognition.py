@@ -85,7 +85,12 @@ class Recognition:
         self, ops: Sequence[Op], sighting: Sighting, earlier: Sequence[bytes]
     ) -> Iterable[Precedent]:
         def run(case: Case, failure: Failure) -> Outcome:
-            return self._trial_of(case.ops, failure, sighting).run_alone(case)
+            trial = self._trial_of(case.ops, failure, sighting)
+            outcome = trial.run_alone(case)
+            if trial.loan and outcome.failure and outcome.failure.kind != failure.kind:
+                with trial.as_reproduced():  # what a stray pointer finds depends on what else was built
+                    return trial.run_alone(case)
+            return outcome
 
         return self.precedents.for_sighting(ops, sighting.failure, earlier, run) if self.precedents else ()
 

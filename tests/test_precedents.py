@@ -1,13 +1,17 @@
-"""A confirmed race explains a crash that has nothing of its pattern. The driver's runs are scripted."""
+"""Borrowing a confirmed bug whose failure depends on chance. The driver's runs are scripted."""
+
+from unittest.mock import Mock
 
 import pytest
 from fakes import ops_of
 from msgspec import structs
 
 from clfuzz import files
-from clfuzz.findings.failure import Frame, Outcome
+from clfuzz.findings.failure import Failure, Frame, Outcome
+from clfuzz.findings.grouping import patterns_of
 from clfuzz.findings.signature import site
 from clfuzz.findings.store import read_finding
+from clfuzz.program import text
 from clfuzz.program.repeat import body_of
 from clfuzz.program.simulate import simulate
 from clfuzz.triage.precedents import Precedents
@@ -59,3 +63,21 @@ def test_it_does_not_hide_a_race_that_ends_elsewhere(triage, monkeypatch):
 def test_it_does_not_hide_a_crash_at_its_place_that_comes_every_time(triage, monkeypatch):
     crash = crash_at("pocl_create_command_full")
     assert not is_borrowed(triage, finding_for(triage, monkeypatch, crash, crash, alone=crash))
+
+
+def test_a_confirmed_crash_that_hangs_with_borrowed_kernels_is_tried_without_them(triage, monkeypatch):
+    folder = files.bundled("crashes/confirmed") / "crash-launch-e4305f"
+    confirmed, ops = read_finding(folder), text.load(folder / "program.clp").ops
+    hang, loaned = Failure(kind="hang", operation=0), []
+
+    def run(trial, cases, patient):
+        if not patterns_of(confirmed)[0].matches(cases[0].ops):
+            return [Outcome()]
+        loaned.append(bool(trial.loan))
+        return [Outcome(hang if trial.loan else confirmed.failure)]
+
+    monkeypatch.setattr(Trial, "_run_once", run)
+    triage.loan, triage.recognition.precedents = Mock(), Precedents(triage.probed)
+    case, outcome = simulate(ops, triage.probed.limits), Outcome(confirmed.failure)
+    filed, _ = see_through(triage.recognition.by_precedent(case, outcome, sight(case, outcome), ()))
+    assert filed.finding.known_as.id == confirmed.id and loaned[:2] == [True, False]
