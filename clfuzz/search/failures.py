@@ -11,6 +11,7 @@ from clfuzz.program.simulate import Case
 from clfuzz.search.narrowing import narrowed
 from clfuzz.search.reporter import Reporter
 from clfuzz.search.steering import Steering
+from clfuzz.search.unblocking import with_nothing_held_back
 from clfuzz.targets.probes import ProbedTarget
 from clfuzz.triage import causes, history
 from clfuzz.triage.filing import count_sighting
@@ -65,6 +66,9 @@ class FailureHandler:
     def handle(self, case: Case, outcome: Outcome, earlier: Sequence[bytes], cost: float) -> None:
         if outcome.failure is None:
             self._note_inconclusive(case, outcome, cost)
+            free = with_nothing_held_back(case.ops, self._probed.limits) if outcome.hung else None
+            if free and (again := self._run(free)).failure:
+                self.handle(free, again, (), cost)
             return
         self.refresh()
         kind = outcome.failure.kind
