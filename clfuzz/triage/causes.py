@@ -87,17 +87,15 @@ class Cause:
     def is_in(self, ops: Sequence[Op]) -> bool:
         return any(pattern.matches(ops) for pattern in self.patterns)
 
-    def ends_at(self, place: str) -> bool:
-        return place in self._sites
+    def ends_like(self, failure: Failure) -> bool:
+        return site(failure) in self._sites
 
     def looks_like(self, failure: Failure) -> bool:
         if self.promise and failure.kind in promises.SYMPTOMS:
             return True
         if (self._dies_anyhow and failure.kind in DEATHS) or failure.lost_a_lock_like(self._failure):
             return True
-        return failure.kind == self.kind and (
-            site(failure) in self._sites or failure.crashed_like(self._failure)
-        )
+        return failure.kind == self.kind and (self.ends_like(failure) or failure.crashed_like(self._failure))
 
     def taken_out(self, ops: Sequence[Op], limits: Limits) -> Case | None:
         if self.promise:  # the call stays, since it may have another bug too
@@ -136,7 +134,7 @@ class Cause:
 
     def may_have_raced(self, ops: Sequence[Op], failure: Failure) -> bool:
         """A race needs less than its minimized program spells out, which was kept to make it likely."""
-        ends_alike = self.is_race and failure.kind == "crash" and site(failure) in self._sites
+        ends_alike = self.is_race and failure.kind == "crash" and self.ends_like(failure)
         return (ends_alike and self.keywords <= {op.keyword for op in ops}) or self.may_reach(ops, failure)
 
 
@@ -238,7 +236,7 @@ def _damage_before(failure: Failure, causes: Sequence[Cause], earlier: Sequence[
     if failure.kind != "crash":
         return None
     is_late = failure.own_thread and bool(driver_frames(failure, named=False))
-    ending_here = [each for each in causes if is_late and each.ends_at(site(failure))]
+    ending_here = [each for each in causes if is_late and each.ends_like(failure)]
     not_waiting = [each for each in causes if each.promise]
     return _latest_in(ending_here, earlier[-_JUST_NOW:]) or _latest_in(not_waiting, earlier[-_RECENT:])
 

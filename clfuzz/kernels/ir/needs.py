@@ -73,13 +73,11 @@ def _words(node: nodes.Node, helpers: Mapping[str, nodes.Function]) -> Iterator[
         yield from _words_of_type(node.type)
 
 
-def _tests_of_global_id(part: nodes.Node) -> int:
-    """A compiler for processors turns these into the bounds of its loop over work-items."""
-    tests = (each for each in nodes.walk(part) if isinstance(each, nodes.Binary))
-    return sum(
-        test.operator in COMPARISONS
-        and any(isinstance(each, nodes.Call) and each.name == "get_global_id" for each in nodes.walk(test))
-        for test in tests
+def _tests_global_id(node: nodes.Node) -> bool:
+    """A compiler for processors turns such tests into the bounds of its loop over work-items."""
+    is_test = isinstance(node, nodes.Binary) and node.operator in COMPARISONS
+    return is_test and any(
+        isinstance(each, nodes.Call) and each.name == "get_global_id" for each in nodes.walk(node)
     )
 
 
@@ -118,10 +116,11 @@ def needs_of(unit: nodes.Unit, features: frozenset[str]) -> Needs:
     body = nodes.Block(unit.kernel.body)
     reached: list[nodes.Node] = [body]
     declared = {each.name: each for each in (*unit.variables, *unit.kernel.params)}
-    unseen = dict(helpers)
+    unseen, tests_of_id = dict(helpers), 0
     for part in reached:
         for node in nodes.walk(part):
             words.update(_words(node, helpers))
+            tests_of_id += _tests_global_id(node)
             if isinstance(node, nodes.Call) and node.name in unseen:
                 reached.append(unseen.pop(node.name))
             elif isinstance(node, nodes.Name) and (variable := declared.pop(node.name, None)):
@@ -129,7 +128,7 @@ def needs_of(unit: nodes.Unit, features: frozenset[str]) -> Needs:
                 words.add("struct argument" * (isinstance(variable.type, Record) and not variable.space))
             elif isinstance(node, nodes.Declare) and isinstance(node.type, Pointer):
                 words.update(("pointer", "generic pointer" * (GENERIC in features and not node.type.space)))
-    words.add("two tests of the global id" * (sum(map(_tests_of_global_id, reached)) > 1))
+    words.add("two tests of the global id" * (tests_of_id > 1))
     outline = _outline(body, helpers)
     words.update(_words_of_outline(outline))
     words.update(
