@@ -1,5 +1,6 @@
 """The family `compiler`: its kernels are defined, its interpreter is right, and its findings are small."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -8,11 +9,15 @@ from msgspec import structs
 
 from benchmarks import audit
 from clfuzz.api.limits import Limits
-from clfuzz.findings.deaths import same_compiler_crash
+from clfuzz.choices import SeededChoices
+from clfuzz.findings.deaths import same_compiler_crash, same_miscompilation
 from clfuzz.findings.failure import Failure, Frame
 from clfuzz.findings.pattern import Pattern, pattern_text
+from clfuzz.findings.specimen import Specimen
+from clfuzz.kernels.ir.draw import draw_kernel
 from clfuzz.kernels.ir.parser import parse
 from clfuzz.kernels.ir.printer import show
+from clfuzz.kernels.ir.pure_functions import LANEWISE
 from clfuzz.minimize import minimize
 from clfuzz.model.errors import Rejected, Undefined
 from clfuzz.ops.programs import Kernel
@@ -123,7 +128,12 @@ def test_oclgrind_finds_no_fault_and_computes_the_same(driver):
     audited = list(audit.audit([driver("oclgrind")], range(120)))
     answers = [each.answers["oclgrind"] for each in audited]
     assert [each.seed for each in audited if each.complaints] == []
-    assert set(answers) <= {audit.AGREES, audit.CANNOT} and answers.count(audit.AGREES) > 110
+    assert answers.count(audit.AGREES) > 110
+    # Oclgrind has bugs of its own, in saturating arithmetic and in rounding.
+    differing = [each for each in audited if each.answers["oclgrind"] not in (audit.AGREES, audit.CANNOT)]
+    with Runner(driver("pocl-7.1"), Options()) as runner:
+        for each in differing:
+            assert runner.run(simulate(each.case.ops, runner.limits())).passed
 
 
 def test_a_second_driver_computes_the_same_with_the_newer_features(driver):
@@ -148,6 +158,48 @@ def test_steering_avoids_the_kernels_that_have_a_known_faults_outline():
     pattern = Pattern(text.parse(pattern_text(launched(f"if (get_group_id(0)) {WAIT} out[i] = 1u;"))).ops)
     assert pattern.matches(launched(f"for (uint j = 0; j < 2; j++) {{ if (j) {{ out[i] = 2u; {WAIT} }} }}"))
     assert not pattern.matches(launched(f"{WAIT} if (i) out[i] = 1u;"))
+
+
+def test_a_fault_in_a_kernel_without_features_does_not_hide_those_of_other_such_kernels():
+    def looped(statement):
+        return launched(f"uint x = 1; for (uint j = 0; j < 3; j++) {{ {statement} }} out[i] = x;")
+
+    known, other = looped("x += get_local_id(0) ? x : 1u;"), looped("x *= x ^ j;")
+    pattern = Pattern(text.parse(pattern_text(known)).ops)
+    assert pattern.matches(looped("x = (x ^ j) + (j ? get_local_id(0) : 2u);"))
+    assert not pattern.matches(other)
+    wrong = Failure(kind="wrong-data", function="clEnqueueReadBuffer", operation=4)
+    assert same_miscompilation(
+        Specimen(known, wrong), Specimen(looped("x -= get_local_id(0) ? j : x;"), wrong)
+    )
+    assert not same_miscompilation(Specimen(known, wrong), Specimen(other, wrong))
+
+
+def test_a_fault_about_values_needs_its_features_in_one_fragment():
+    def fragments(*values):
+        return launched("".join(f"{{ out[i] = (uint){value}; }}" for value in values))
+
+    both, only_long, only_call = "hadd((long)i, 1L)", "((long)i + 1L)", "hadd(i, 1u)"
+    pattern = Pattern(text.parse(pattern_text(launched(f"out[i] = (uint){both};"))).ops)
+    assert not pattern.matches(fragments(only_long, only_call))
+    assert pattern.matches(mixed := fragments(only_long, both, only_call))
+    assert pattern.pared(mixed[0]).code == show(parse(fragments(only_long, only_call)[0].code).unit)
+
+
+@pytest.mark.parametrize(("needed", "vectors"), [(r"rhadd", set()), (r"rhadd\(\(uint\d", {"uint2"})])
+def test_a_vector_is_narrowed_as_far_as_its_fault_allows(needed, vectors):
+    def has_fault(case, loose=False):
+        return any(re.search(needed, getattr(op, "code", "")) for op in case.ops)
+
+    wide = launched("uint8 r = rhadd((uint8)(1, 2, 3, 4, 5, i, 7, 8), (uint8)(i)); out[i] = r.s5;")
+    assert set(re.findall(r"uint\d+", minimize(wide, Limits(), has_fault, 600).ops[0].code)) == vectors
+
+
+def test_sweeps_call_every_integer_function_with_extreme_values():
+    codes = [draw_kernel(SeededChoices(seed), NEWEST, "") for seed in range(150)]
+    sweeps = "".join(code for code in codes if code.count("  {\n") == 24)
+    total = {name for name, each in LANEWISE.items() if each.is_total and "u" in each.kinds}
+    assert {name for name in total if f" = {name}(" not in sweeps} == set()
 
 
 def test_a_compilers_assertion_is_one_bug_and_crashes_of_kernels_need_not_be():

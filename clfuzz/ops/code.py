@@ -16,12 +16,22 @@ def _needs(code: str) -> needs.Needs:
     return needs.needs_of(kernel.unit, kernel.features)
 
 
+@lru_cache(maxsize=256)
+def _needs_by_fragment(code: str) -> list[needs.Needs]:
+    kernel = interpreted_kernel(code)
+    return [
+        needs.needs_of(each, kernel.features) for each in needs.fragments_of(kernel.unit) or [kernel.unit]
+    ]
+
+
 class CodeCodec(TextCodec):
     def parse(self, text: str) -> str:
         return interpreted_kernel(super().parse(text)).source
 
     def covers(self, template: str, value: str) -> bool:
-        return bool(value) and _needs(value).covers(_needs(template))
+        if not value or not _needs(value).covers(wanted := _needs(template)):
+            return False
+        return not wanted.is_of_one_fragment or any(each.covers(wanted) for each in _needs_by_fragment(value))
 
     def without(self, template: str, value: str) -> str:
         """Its parameters stay, so that the same arguments suit it."""
@@ -30,7 +40,7 @@ class CodeCodec(TextCodec):
         return show(pruned(rest, keep_parameters=True)) if rest else value
 
     def traits(self, name: str, value: str) -> list[str]:
-        return sorted(_needs(value).words)
+        return sorted(_needs(value).traits)
 
 
 Code = Annotated[str, CodeCodec()]

@@ -18,14 +18,23 @@ RANDOM_KERNEL = "random kernel"
 _OPERATORS = {"/": "division", "%": "division", "<<": "shift", ">>": "shift"}
 # They shape a kernel that shows a bug, and two kernels of one bug often differ in them.
 INCIDENTAL = frozenset({"division", "shift", "char", "short", "long", "pointer", "if"})
+_COMMONPLACE = INCIDENTAL | {RANDOM_KERNEL, "loop", "break", "continue", "return", "vector"}
+_IN_ANY_LOOP = COMPARISONS | {"", "+", "-"}
 
 
 class Needs(Struct, frozen=True):
     words: frozenset[str]
     outline: Outline
+    details: frozenset[str]  # its operators, and the ids that it asks for
+    is_of_one_fragment: bool = False  # it is about values alone, and fragments share none
+
+    @property
+    def traits(self) -> frozenset[str]:
+        """A bug that needed only what most kernels have would hide every other, so then the details count."""
+        return self.words | self.details if self.words <= _COMMONPLACE else self.words
 
     def covers(self, other: "Needs") -> bool:
-        return other.words <= self.words and _embeds(other.outline, self.outline)
+        return other.traits <= self.words | self.details and _embeds(other.outline, self.outline)
 
 
 def _words_of_type(kind: Type) -> Iterator[str]:
@@ -73,6 +82,19 @@ def _words(node: nodes.Node, helpers: Mapping[str, nodes.Function]) -> Iterator[
         yield from _words_of_type(node.type)
 
 
+def _detail(node: nodes.Node) -> str:
+    match node:
+        case nodes.Binary() | nodes.Assign() if node.operator not in _IN_ANY_LOOP:
+            return f"operator {node.operator}"
+        case nodes.Binary(type=Vector()) if node.operator in COMPARISONS:
+            return "vector comparison"
+        case nodes.Conditional():
+            return "operator ?:"
+        case nodes.Call() if node.name in grid.QUERIES and node.name != "get_global_id":
+            return node.name
+    return ""
+
+
 def _tests_global_id(node: nodes.Node) -> bool:
     """A compiler for processors turns such tests into the bounds of its loop over work-items."""
     is_test = isinstance(node, nodes.Binary) and node.operator in COMPARISONS
@@ -116,10 +138,11 @@ def needs_of(unit: nodes.Unit, features: frozenset[str]) -> Needs:
     body = nodes.Block(unit.kernel.body)
     reached: list[nodes.Node] = [body]
     declared = {each.name: each for each in (*unit.variables, *unit.kernel.params)}
-    unseen, tests_of_id = dict(helpers), 0
+    unseen, tests_of_id, details = dict(helpers), 0, set[str]()
     for part in reached:
         for node in nodes.walk(part):
             words.update(_words(node, helpers))
+            details.add(_detail(node))
             tests_of_id += _tests_global_id(node)
             if isinstance(node, nodes.Call) and node.name in unseen:
                 reached.append(unseen.pop(node.name))
@@ -134,7 +157,8 @@ def needs_of(unit: nodes.Unit, features: frozenset[str]) -> Needs:
     words.update(
         ("required group size" * bool(unit.group_size), "required sub-group size" * bool(unit.sub_group_size))
     )
-    return Needs(frozenset(words - {""}), outline)
+    is_of_one = not outline and len(_blocks(unit)) <= 1
+    return Needs(frozenset(words - {""}), outline, frozenset(details - {""}), is_of_one)
 
 
 def _flatten(outline: Outline, into: list[tuple[str, int]]) -> list[tuple[str, int]]:
@@ -185,6 +209,7 @@ def without(unit: nodes.Unit, features: frozenset[str], avoided: Needs) -> nodes
     """The kernel with as many of its outermost blocks as do not cover `avoided`; None if that leaves none."""
     kept: list[nodes.Statement] = []
     for block in _blocks(unit):
-        if not needs_of(_with_only(unit, [*kept, block]), features).covers(avoided):
+        together = [block] if avoided.is_of_one_fragment else [*kept, block]
+        if not needs_of(_with_only(unit, together), features).covers(avoided):
             kept.append(block)
     return _with_only(unit, kept) if kept else None

@@ -8,7 +8,7 @@ from functools import partial
 
 from msgspec import structs
 
-from clfuzz.kernels.ir import grid, nodes
+from clfuzz.kernels.ir import grid, lanes, nodes
 from clfuzz.kernels.ir.nodes import Body, Expression, Node, Unit
 from clfuzz.kernels.ir.pruning import has_effects
 from clfuzz.kernels.ir.types import INT, UINT, Array, Record, Scalar, Vector
@@ -150,6 +150,13 @@ def simplify_expressions(unit: Unit) -> Iterator[Edits]:
             yield [_swap(node, nodes.Barrier((space,))) for space in node.spaces]
 
 
+def narrow_vectors(unit: Unit) -> Iterator[Edits]:
+    """Where one lane of a result is used, a scalar or a shorter vector may do."""
+    for node in nodes.walk(unit):
+        if isinstance(node, nodes.Swizzle) and len(node.lanes) == 1:
+            yield [_swap(node, each) for each in lanes.narrower(node)]
+
+
 def _substituted(name: str, value: Expression, unit: Unit) -> Unit:
     return nodes.edited(
         unit, lambda node: value if isinstance(node, nodes.Name) and node.name == name else node
@@ -222,5 +229,6 @@ FINE: tuple[Pass, ...] = (
     simplify_expressions,
     inline_helpers,
     inline_variables,
+    narrow_vectors,
     simplify_declarations,
 )

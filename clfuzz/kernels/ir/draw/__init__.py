@@ -9,7 +9,7 @@ from clfuzz.api.limits import Limits
 from clfuzz.choices import Choices
 from clfuzz.kernels.base import HARMLESS_OPTIONS
 from clfuzz.kernels.ir import launches
-from clfuzz.kernels.ir.draw import data, flow, idioms, sharing
+from clfuzz.kernels.ir.draw import data, flow, idioms, sharing, sweeps
 from clfuzz.kernels.ir.draw.writer import Exit, Unsuitable, Variable, Writer
 from clfuzz.kernels.ir.effects import GENERIC, SUB_GROUPS
 from clfuzz.kernels.ir.launches import ITEMS
@@ -30,6 +30,7 @@ _OF_NEWER_KERNELS = {
     "generic": (35, GENERIC), "variables": (30, PROGRAM_VARIABLES), "sub-groups": (20, SUB_GROUPS),
     "collectives": (35, "work_group_collective_functions"), "linear ids": (20, ""),
 }  # fmt: skip
+_SWEEPING, _SWEEPS = 10, 24  # the percent of kernels that are sweeps, and the fragments of one
 _SPARE = 16  # words at the end of `out` that nothing writes
 _OWN_DATA = {
     "global": data.own_global,
@@ -50,6 +51,8 @@ def _features(choices: Choices, limits: Limits, options: str) -> frozenset[str]:
         for name, (percent, needs) in _OF_NEWER_KERNELS.items()
         if needs in ("", *limits.c_features)
     }
+    if choices.below(100) < _SWEEPING:
+        return frozenset({"sweeps"})
     features = _some(choices, _OF_KERNELS) | _some(choices, offered if newer else {})
     if not limits.sub_group_sizes:
         features.discard("sub-groups")
@@ -129,6 +132,10 @@ def _body(w: Writer, fragments: int) -> None:
         *(Variable(name, UINT, writable=False, uniform=True) for name in "ab"),
         *flow.ids(w),
     ]
+    if "sweeps" in w.features:
+        for _ in range(_SWEEPS):
+            sweeps.sweep(w)
+        return
     if "guarded" in w.features and fragments == 1:
         w.features -= {"barriers", "skeleton"}
         if w.choices.one_in(3):
