@@ -1,6 +1,7 @@
 """The stages of confirming a failure, on a driver that dies of a migration once anything has been retained."""
 
 import random
+from types import SimpleNamespace
 
 import fakes
 import pytest
@@ -174,3 +175,32 @@ def test_a_launch_that_fails_in_silence_is_found_by_waiting_for_it(code, is_foun
     trial.run_quickly = lambda case: (ran.append(kinds_of(case)), Outcome(refusal if code else None))[1]
     assert bool(failed_launch(trial, case.ops)) == is_found
     assert [kinds[3:] for kinds in ran] == [["launch", "wait", "user_event", "launch", "complete", "migrate"]]
+
+
+def test_a_read_of_unset_memory_is_not_minimized_to_where_zeros_are_right_by_chance():
+    class Unset(Scripted):
+        """A worker that has run something has left a 5 there, and a fresh one has zeros."""
+
+        runner = SimpleNamespace(served=1)
+
+        def outcome(self, case, found):
+            due = [each for each in case.script.expectations if each.source]
+            if not due or due[-1].data[0] == found:
+                return Outcome()
+            bytes_ = f"{due[-1].data[0]:02x}", f"{found:02x}"
+            difference = Difference("data", "the bytes of b", 0, 1, 0, 0, 1, 0, *bytes_)
+            return Outcome(Failure(kind="wrong-data", operation=len(case.ops) - 1, difference=difference))
+
+        def run_quickly(self, case):
+            return self.outcome(case, 5)
+
+        def run_alone(self, case, patient=False):
+            return self.outcome(case, 0)
+
+    case = case_of("b = buffer size=8; fill b pattern=0x77; migrate b; read b")
+    trial = Unset(case)
+    Trial.__init__(trial, Unset.runner, fakes.LIMITS, case.ops, trial.run_alone(case).failure)
+    trial.is_dependable = True
+    reduced = see_through(Reduction(trial, 600).of(list(case.ops)))
+    assert trial.shuns_zeros and reduced.reproduced == reduced.runs
+    assert reduced.result.finished and len(reduced.result.ops) == 2

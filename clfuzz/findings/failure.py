@@ -107,6 +107,14 @@ class Failure(Struct, frozen=True, kw_only=True, omit_defaults=True):
         above = takewhile(lambda frame: not frame.in_driver, self.frames)
         return any(_LOCKING.search(str(frame)) for frame in above) or bool(_NO_LOCK.search(self.message))
 
+    @property
+    def expects_zeros(self) -> bool:
+        """In each wrong byte that is shown."""
+        if not self.difference or self.difference.subject != "data":
+            return False
+        pairs = zip(self.difference.expected.split(), self.difference.actual.split(), strict=False)
+        return all(due in ("00", "??", found) for due, found in pairs)
+
     def crashed_like(self, other: "Failure") -> bool:
         """Did both die inside the same call, with the same last words? Where exactly may be chance."""
         alike = self.message == other.message or self.lost_a_lock_like(other)

@@ -156,9 +156,14 @@ class Reduction:
         trial = self._trial
         if (case := trial.case(start)) and case.footprint > LARGE_FOOTPRINT:
             self._seconds *= 3  # or the edges of its range would never be found
+        as_seen = trial.failure
         reduced = yield from self._minimized(_up_to_refusal(trial, start))
         if reduced is None:
             return None
+        has_drifted = trial.is_dependable and trial.failure.expects_zeros and not as_seen.expects_zeros
+        if reduced.reproduced < reduced.runs and has_drifted:
+            trial.shuns_zeros = True
+            reduced = (yield from self._minimized(start)) or reduced
         if reduced.reproduced < reduced.runs and _trusts_used_workers(trial):
             # It is a race; or, if it never came again, it more likely owed something to the candidate before.
             trial.fresh = True

@@ -47,6 +47,9 @@ class Trial:
         self.origins = [ops]  # the program as it was seen, and with the history that it needs
         self.is_dependable = False  # it has failed in every run, though perhaps only in a loop
         self.needs_size = False  # the same program passes when it is small
+        self.shuns_zeros = (
+            False  # a driver that gives unset memory is often right by chance where they are due
+        )
         self.was_disturbed = False
         self.saved_as = ""  # the id of its finding, once there is one
         self._site, self._writer, self._on_other = site(failure), _writer(ops, failure), on_other
@@ -184,4 +187,5 @@ class Trial:
         if self.tries > 1:
             return any(self.alone(case, loose=loose) for _ in range(self.tries))
         used = self.runner.served > 0
-        return self.once(case, loose=loose) and (not (used and self.fresh) or self.alone(case, loose=loose))
+        fails = self.once(case, loose=loose) and (not (used and self.fresh) or self.alone(case, loose=loose))
+        return fails and not (self.shuns_zeros and self.failure.expects_zeros)
