@@ -1,0 +1,10 @@
+clfuzz 1
+k1 = kernel code="""
+kernel void test(global uint *out) {
+  out[0] = mad_sat((long)1, as_long(18446744073709551615UL >> 0u), (long)0);
+}
+"""
+b1 = buffer size=4
+set_args k1 b1
+launch k1
+read b1
