@@ -14,6 +14,9 @@ from clfuzz.findings.store import read_finding
 from clfuzz.program import text
 from clfuzz.program.repeat import body_of
 from clfuzz.program.simulate import simulate
+from clfuzz.runner.runner import Runner
+from clfuzz.runner.target import Options
+from clfuzz.targets import probes
 from clfuzz.triage.precedents import Precedents
 from clfuzz.triage.sighting import sight
 from clfuzz.triage.trial import Trial
@@ -81,3 +84,19 @@ def test_a_confirmed_crash_that_hangs_with_borrowed_kernels_is_tried_without_the
     case, outcome = simulate(ops, triage.probed.limits), Outcome(confirmed.failure)
     filed, _ = see_through(triage.recognition.by_precedent(case, outcome, sight(case, outcome), ()))
     assert filed.finding.known_as.id == confirmed.id and loaned[:2] == [True, False]
+
+
+def test_it_is_offered_once_any_sighting_has_had_its_kinds_of_operation(driver):
+    folder = files.bundled("crashes/confirmed") / "hang-on-status-7bac95"
+    confirmed, target = read_finding(folder), driver("intel")
+    with Runner(target, Options()) as runner:
+        precedents = Precedents(probes.ProbedTarget(target, Options(), probes.profile(runner)))
+
+    def offered(lines, failure):
+        found = precedents.for_sighting(ops_of(lines), failure, (), lambda case, due: Outcome(due))
+        return [each.cause.id for each in found]
+
+    stuck = "d = partition equally=yes; x = context partition=d devices=0,1; q = queue device=1; marker"
+    assert offered(stuck, confirmed.failure) == []
+    assert offered("a = buffer size=1; fill a pattern=0x01 event=e; on_status e", crash_at("elsewhere")) == []
+    assert offered(stuck, confirmed.failure) == [confirmed.id]

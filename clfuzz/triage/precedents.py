@@ -46,11 +46,6 @@ def _may_be(confirmed: Finding, failure: Failure) -> bool:
     return site(theirs) == site(failure)
 
 
-def _has_no_new_kind(ops: Sequence[Op], seen: Sequence[Op]) -> bool:
-    """Whatever the campaign was told to skip stays skipped."""
-    return {type(op) for op in ops if not op.routine} <= set(map(type, seen)) | {Repeat, End}
-
-
 class Precedents:
     def __init__(self, probed: ProbedTarget) -> None:
         self._probed, self._here = probed, seen_on(probed)
@@ -61,6 +56,14 @@ class Precedents:
             for pattern in patterns_of(finding)
         ]
         self._shown: dict[str, tuple[Case, Failure] | None] = {}
+        self._kinds_met: set[type[Op]] = {Repeat, End}
+
+    def _has_no_new_kind(self, ops: Sequence[Op], earlier: Sequence[bytes] = ()) -> bool:
+        """Whatever the campaign was told to skip stays skipped."""
+        kinds = {type(op) for op in ops if not op.routine}
+        if not kinds <= self._kinds_met:
+            self._kinds_met.update(type(op) for each in earlier[-_RECENT:] for op in frames.unpack(each))
+        return kinds <= self._kinds_met
 
     def for_sighting(
         self,
@@ -71,14 +74,14 @@ class Precedents:
     ) -> Iterator[Precedent]:
         """`run` is also given the failure to expect. It is called once for a confirmed bug."""
         is_placed = bool(driver_frames(failure, named=True))  # an offset means nothing in another build
+        self._kinds_met.update(map(type, ops))
         for finding, program, pattern in list(self._unused):
             cause = Cause(finding, finding.driver, [pattern])
             if cause.may_reach(ops, failure) or (is_placed and cause.may_have_raced(ops, failure)):
-                past = [op for each in earlier[-_RECENT:] for op in frames.unpack(each)]
-                may_be = _has_no_new_kind(program, [*past, *ops])
+                may_be = self._has_no_new_kind(program, earlier)
             else:
                 is_alike = _may_be(finding, failure) or catalogue.fails_so_elsewhere(finding, ops, failure)
-                may_be = is_alike and _has_no_new_kind(program, ops) and pattern.matches(ops)
+                may_be = is_alike and self._has_no_new_kind(program) and pattern.matches(ops)
             if not may_be:
                 continue
             if finding.id not in self._shown:
