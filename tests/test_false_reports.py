@@ -1,15 +1,19 @@
 """Programs for which clfuzz once blamed a driver wrongly. The model must refuse each of them."""
 
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from fakes import ops_of
 
 from clfuzz.api import constants as cl
 from clfuzz.api.limits import Limits
+from clfuzz.api.steps import function_of
 from clfuzz.model.errors import Rejected
+from clfuzz.ops.programs import Kernel
 from clfuzz.program import text
 from clfuzz.program.simulate import simulate
+from clfuzz.runner.judgement import StopContext, judge_code
 from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import Options
 
@@ -43,3 +47,15 @@ def test_a_copy_to_past_the_end_of_its_own_image_may_be_refused_as_an_overlap(li
         ops_of("i = image size=1,1,2 type=IMAGE3D; invalid copy_image_past_end i"), limits
     ).script
     assert list(script.excused.values()) == [cl.ERROR["MEM_COPY_OVERLAP"]]
+
+
+@pytest.mark.parametrize("variable", ["", "global uint kept;"])
+@pytest.mark.parametrize("size", [0, 32])
+def test_a_build_may_be_refused_only_for_a_required_size_of_sub_group(limits, variable, size):
+    attribute = f"__attribute__((intel_reqd_sub_group_size({size})))" * bool(size)
+    code = f"{variable} {attribute} kernel void test(global uint *out) {{ out[0u] = 1u; }}"
+    case = simulate([Kernel("k", code=code, options="-cl-std=CL2.0")], limits)
+    step = list(map(function_of, case.script.steps)).index("clBuildProgram")
+    stop = StopContext(case, step, 0, "", "")
+    outcome = judge_code(stop, Mock(detail="", excuse=""), cl.ERROR["BUILD_PROGRAM_FAILURE"])
+    assert (bool(outcome.inconclusive), bool(outcome.failure)) == (bool(size), not size)

@@ -199,3 +199,8 @@ def runs_natively(step: Step) -> bool:
     if isinstance(step, Check | Store):
         return step.rows is None
     return isinstance(step, Call | Build | Free | CheckPointer | Load | Put | Pause | Alias)
+
+
+def function_of(step: Step) -> str:
+    """The API function in which it may fail; empty if it calls none."""
+    return step.function if isinstance(step, Call) else "clBuildProgram" * isinstance(step, Build)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from clfuzz.api.steps import Build, Call
+from clfuzz.api.steps import function_of
 from clfuzz.findings.signature import identity, telling
 from clfuzz.kernels.ir.needs import RANDOM_KERNEL
 from clfuzz.ops.arguments import SetArgs
@@ -90,8 +90,7 @@ class Wording:
         self._ops, self._told = case.ops, set[Op]()
         self._calls: dict[int, list[str]] = {}
         for index, step in enumerate(case.script.steps):
-            if isinstance(step, Call | Build):
-                function = step.function if isinstance(step, Call) else "clBuildProgram"
+            if function := function_of(step):
                 self._calls.setdefault(case.owner(index), []).append(function)
 
     def has_told(self, op: Op) -> bool:

@@ -67,6 +67,8 @@ def _may_need_more(op: Kernel, limits: Limits) -> str:
         "image" in code and not limits.image_formats
     ):
         return "the device lacks doubles or images"
+    if "intel_reqd_sub_group_size" in code:
+        return "a device need not build every kernel for the sub-group size that it requires"
     if Source(op.source, op.options, "-Xclang", "-cl-ext=-all,+cl_khr_fp64").errors or "half" in code:
         return "it needs an extension, which the device may lack"
     sizes = re.findall(r"(?:local|constant)\b[^;(){}]*\[", code)

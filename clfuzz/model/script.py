@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from clfuzz.api.data import GUARD, GUARD_SIZE, POISON, Bytes, Contents
-from clfuzz.api.steps import Allocate, Call, Check, CheckPointer, Free, Hear, Pointer, Step
+from clfuzz.api.steps import Allocate, Call, Check, CheckPointer, Free, Hear, Pointer, Step, function_of
 from clfuzz.model.expectation import Expectation, Source, Subject
 from clfuzz.model.objects import MemoryObject
 from clfuzz.model.storage import Region, Storage
@@ -48,8 +48,7 @@ class Script:
     def excuse_last(self, function: str, code: int) -> None:
         """The latest call of `function` may give `code` without being at fault."""
         for index in reversed(range(len(self.steps))):
-            step = self.steps[index]
-            if isinstance(step, Call) and step.function == function:
+            if function_of(self.steps[index]) == function:
                 self.excused[index] = code
                 return
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Annotated
 
+from clfuzz.api import constants as cl
 from clfuzz.api.steps import CONTEXT, Build
 from clfuzz.kernels import base as kernels
 from clfuzz.kernels import structs
@@ -168,14 +169,19 @@ class Kernel(Op, frozen=True):
         script = state.script
         script.brief_code += len(self.code)
         has_variables = kernel.has_variables if isinstance(kernel, OwnKernel) else kernel.variables_size
-        if state.context == CONTEXT and not has_variables:
-            script.steps.append(Build(program, kernel.source, self.options))
-            script.call("clCreateKernel", program, kernel.name, result=self.name)
-            return
         # A build that the worker kept would bring the values that the last program left, or be another context's.
-        script.call("clCreateProgramWithSource", CONTEXT, 1, kernel.source, result=program)
-        script.call("clBuildProgram", program, 0, (), self.options)
+        is_kept = state.context == CONTEXT and not has_variables
+        if is_kept:
+            script.steps.append(Build(program, kernel.source, self.options))
+        else:
+            script.call("clCreateProgramWithSource", CONTEXT, 1, kernel.source, result=program)
+            script.call("clBuildProgram", program, 0, (), self.options)
+        # A device need not support every construct with every size that it lists.
+        if isinstance(kernel, InterpretedKernel) and kernel.unit.sub_group_size:
+            script.excuse_last("clBuildProgram", cl.ERROR["BUILD_PROGRAM_FAILURE"])
         script.call("clCreateKernel", program, kernel.name, result=self.name)
+        if is_kept:
+            return
         if isinstance(kernel, InterpretedKernel) and has_variables:
             _add_variables(state, program, kernel.first_variables())
         if isinstance(kernel, OwnKernel):  # its other kernels may be wanted

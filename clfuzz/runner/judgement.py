@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from clfuzz.api import constants as cl
-from clfuzz.api.steps import Build, Call, Cap
+from clfuzz.api.steps import Call, Cap, function_of
 from clfuzz.findings.failure import Failure, Frame, Outcome
 from clfuzz.program.simulate import Case
 from clfuzz.runner import autopsy
@@ -36,8 +36,7 @@ class StopContext(Struct):
 
     def place(self) -> dict[str, Any]:
         """The fields of a failure that say where."""
-        step = self.case.script.steps[self.step]
-        function = step.function if isinstance(step, Call) else "clBuildProgram" * isinstance(step, Build)
+        function = function_of(self.case.script.steps[self.step])
         return {"operation": self.case.owner(self.step), "round": self.round, "function": function}
 
     def excuse(self) -> str:
