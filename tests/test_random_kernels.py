@@ -23,6 +23,7 @@ from clfuzz.model.errors import Rejected, Undefined
 from clfuzz.ops.programs import Kernel
 from clfuzz.program import text
 from clfuzz.program.simulate import simulate
+from clfuzz.reports import explain
 from clfuzz.repro.program import c_source
 from clfuzz.repro.verify import try_reproducer
 from clfuzz.runner.runner import Runner
@@ -243,3 +244,17 @@ def test_kernels_are_built_with_a_cache_that_is_named_from_the_current_folder(dr
     monkeypatch.chdir(tmp_path)
     with Runner(driver("pocl-7.1"), Options(), scratch=Path("cache")) as runner:
         assert probes.trouble(runner, runner.limits(), build=True) == ""
+
+
+def test_a_program_scope_variable_may_have_what_every_device_allows_and_no_more():
+    def with_words(count):
+        return result_of("out[i] = kept[i];", before=f"global uint kept[{count}];", options="-cl-std=CL3.0")
+
+    assert with_words(16384) == [0] * 4
+    with pytest.raises(Rejected, match="a larger program-scope variable"):
+        with_words(16385)
+
+
+def test_the_report_of_a_failed_build_speaks_of_no_launch():
+    ops, failure = launched("out[i] = 1;"), crash_in("clBuildProgram")
+    assert "launch" in explain.rule(ops, failure) and "launch" not in explain.rule(ops[:1], failure)

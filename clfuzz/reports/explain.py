@@ -28,6 +28,9 @@ _OF_RANDOM_KERNELS = (
     "In this launch the kernel ends, and has no race, overflow, divergent barrier, uninitialized value or access "
     "out of bounds, so it has one result. See the OpenCL C specification."
 )
+_OF_THEIR_BUILDS = (
+    "The kernel is valid, and needs only what the device offers. See the OpenCL C specification."
+)
 
 
 def printable(said: str) -> str:
@@ -107,7 +110,7 @@ def rule(ops: Sequence[Op], failure: Failure) -> str:
         blamed, Kernel | Launch
     )
     if any(isinstance(op, Kernel) and op.code for op in ops) and not is_another_calls:
-        return _OF_RANDOM_KERNELS
+        return _OF_RANDOM_KERNELS if any(isinstance(op, Launch) for op in ops) else _OF_THEIR_BUILDS
     telling = [op for op in (blamed, *reversed(ops)) if op and (op is blamed or not op.routine)]
     sections = list(dict.fromkeys(op.section for op in telling if op.section))[:3]
     places = [f'"{section}"' for section in sections]

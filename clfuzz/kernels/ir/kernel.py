@@ -22,6 +22,7 @@ from clfuzz.model.errors import Undefined, Unsupported
 from clfuzz.model.storage import Authors
 
 KEY_PREFIX = "code_"
+_LARGEST_VARIABLE = 1 << 16  # bytes; the least CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE
 _NEWER_LANGUAGES = {"-cl-std=CL2.0": 20, "-cl-std=CL3.0": 30}
 _MOST_ITEMS = 4096
 
@@ -77,6 +78,9 @@ class InterpretedKernel(Kernel):
             "larger work-groups": prod(unit.group_size) <= limits.max_group,
             "more local memory": self._bytes_in("local") <= limits.local_memory,
             "more constant memory": self._bytes_in("constant") <= limits.max_constant,
+            "a larger program-scope variable than every device allows": all(
+                size_of(each.type) <= _LARGEST_VARIABLE for each in self._lasting
+            ),
             "more constant arguments": constants <= limits.max_constant_args,
             "longer arguments": sum(max(p.size, 8) * 2 for p in self.params if p.space == "value")
             <= limits.max_parameter,

@@ -3,7 +3,7 @@ repeat 100
   k1 = kernel options="-cl-std=CL2.0" code="""
 __attribute__((intel_reqd_sub_group_size(64)))
 kernel void test(global uint *out, local uint *bins) {
-  local uint own[4][2];
+  local uint own[64][2];
   uint l = get_sub_group_id() * 64 + get_sub_group_local_id();
   uint n = get_local_size(0);
   for (uint j = 0; j < 2; j++) own[l][j] = 1u;
@@ -11,7 +11,7 @@ kernel void test(global uint *out, local uint *bins) {
   out[l] = own[l][l % 2];
 }
 """
-  b1 = buffer size=16 data=25
+  b1 = buffer size=256 data=25
   set_args k1 b1,local:4
-  launch k1 size=4 local=4
+  launch k1 size=64 local=64
 end
