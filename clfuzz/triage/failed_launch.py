@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from clfuzz.api import constants as cl
+from clfuzz.findings.failure import Failure
 from clfuzz.ops.base import Op
 from clfuzz.ops.launch import Launch
 from clfuzz.ops.ordering import Wait
@@ -13,6 +14,10 @@ from clfuzz.triage.trial import Trial
 
 _EVENT_FAILED = cl.ERROR["EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST"]
 _MOST_AWAITED = 12
+
+
+def _is_failed_event(failure: Failure) -> bool:
+    return (failure.function, failure.code) == ("clWaitForEvents", _EVENT_FAILED)
 
 
 def _awaited(ops: Sequence[Op], at: int, launch: Launch) -> list[Op]:
@@ -30,4 +35,15 @@ def failed_launch(trial: Trial, ops: Sequence[Op]) -> Failing | None:
     case = trial.case(tidy(awaiting)) if awaiting is not body else None
     if not (case and (failure := (outcome := trial.run_quickly(case)).failure)):
         return None
-    return (case, outcome) if (failure.function, failure.code) == ("clWaitForEvents", _EVENT_FAILED) else None
+    return (case, outcome) if _is_failed_event(failure) else None
+
+
+def without_asking(ops: Sequence[Op], failure: Failure) -> Sequence[Op]:
+    """The launch fails whether or not anything waits for it, so the wait is no part of its cause."""
+    asking = ops[failure.operation] if _is_failed_event(failure) and failure.operation < len(ops) else None
+    if not isinstance(asking, Wait):
+        return ops
+    rest = [op for op in ops if op is not asking]
+    unused = set(asking.used()).difference(*(op.used() for op in rest))
+    plain = [op.but(event=None) if isinstance(op, Launch) and op.event in unused else op for op in rest]
+    return ops if plain == rest else plain

@@ -26,6 +26,7 @@ from clfuzz.program import text
 from clfuzz.program.simulate import simulate
 from clfuzz.reports.bundle import first_files, report_file
 from clfuzz.targets.probes import ProbedTarget
+from clfuzz.triage.failed_launch import without_asking
 from clfuzz.triage.reduce import Reduced
 from clfuzz.triage.trial import Trial
 
@@ -137,7 +138,7 @@ def _add_face(finding: Finding, probed: ProbedTarget, reduced: Reduced, failure:
     largest = finding.size_range[1] if finding.size_range else None
     call = [plainest_call(reduced.promise, result.ops)] if reduced.promise else None
     wider = for_any_event(result.ops, read_patterns(known)) if result.finished else None
-    for ops in filter(None, (call, wider, result.ops, result.as_seen)):
+    for ops in filter(None, (call, wider, without_asking(result.ops, failure), result.as_seen)):
         if not any(pattern.matches(ops) for pattern in read_patterns([*known, *face.patterns], largest)):
             face.patterns = [*face.patterns, pattern_text(ops)]
     faces.add_face(finding, face)

@@ -39,8 +39,13 @@ class Triage(Desk):
         self.recognition = Recognition(self)
         self.may_hold_back = False  # programs may be given user events
 
-    def process(self, sighting: Sighting, earlier: Sequence[bytes], seconds: float) -> Work[Filed | None]:
-        """None if it was nothing: a slow run, or a pool that was still filling. Raises DeviceTrouble."""
+    def process(
+        self, sighting: Sighting, earlier: Sequence[bytes], seconds: float, *, is_restated: bool = False
+    ) -> Work[Filed | None]:
+        """None if it was nothing: a slow run, or a pool that was still filling. Raises DeviceTrouble.
+
+        Wrong bytes are restated as a plainer failure only once: taking a known cause out may undo just that.
+        """
         case = simulate(text.parse(sighting.program).ops, self.probed.limits)
         filed, rest = self.recognition.by_pattern(case, sighting, earlier)
         while rest and (borrowed := (yield from self.recognition.by_precedent(*rest, sighting, earlier))):
@@ -50,13 +55,19 @@ class Triage(Desk):
         if rest[0] is not case:
             case, earlier, sighting = rest[0], (), sight(*rest, sighting.seen_at_s, on_the_way=True)
         trial = self.trial(case.ops, sighting)
-        work = self._as_new(trial, case, sighting, earlier, seconds)
+        work = self._as_new(trial, case, sighting, earlier, seconds, is_restated)
         return (
             yield from unless(self.recognition.meanwhile(trial, case, sighting, self.known.causes()), work)
         )
 
     def _as_new(
-        self, trial: Trial, case: Case, sighting: Sighting, earlier: Sequence[bytes], seconds: float
+        self,
+        trial: Trial,
+        case: Case,
+        sighting: Sighting,
+        earlier: Sequence[bytes],
+        seconds: float,
+        is_restated: bool,
     ) -> Work[Filed | None]:
         if earlier and self.loan and not trial.loan and self.loan.renew():
             trial.loan = self.loan  # for the programs before it
@@ -66,8 +77,10 @@ class Triage(Desk):
         trial.on_history_found = self.on_dependable  # bisecting it will end too
         start = yield from confirm(trial, case.ops, earlier)
         if sighting.failure.kind == "wrong-data" and (failed := failed_launch(trial, start or case.ops)):
-            return (yield from self.process(sight(*failed, sighting.seen_at_s), (), seconds))
-        if filed := (yield from self._as_overtaking(trial, start, case, sighting, seconds)):
+            return None if is_restated else (yield from self._restated(failed, sighting, seconds))
+        if not is_restated and (
+            filed := (yield from self._as_overtaking(trial, start, case, sighting, seconds))
+        ):
             return filed
         if start and (filed := (yield from self.recognition.by_race(trial, start, sighting, earlier))):
             return filed
@@ -94,7 +107,10 @@ class Triage(Desk):
         if sighting.failure.kind != "wrong-data" or not (is_race and self.may_hold_back):
             return None
         held = yield from without_the_race(trial, start or case.ops, is_confirmed=bool(start))
-        return (yield from self.process(sight(*held, sighting.seen_at_s), (), seconds)) if held else None
+        return (yield from self._restated(held, sighting, seconds)) if held else None
+
+    def _restated(self, failing: causes.Failing, seen: Sighting, seconds: float) -> Work[Filed | None]:
+        return self.process(sight(*failing, seen.seen_at_s), (), seconds, is_restated=True)
 
     def _improve(self, trial: Trial, reduced: Reduced, *, may_join: bool = True) -> Finding:
         measure = self.blocks.own_code if may_join else None
