@@ -8,13 +8,17 @@ from fakes import crash_in
 from msgspec import structs
 
 from benchmarks import audit
+from clfuzz import files
 from clfuzz.api.limits import Limits
 from clfuzz.choices import SeededChoices
 from clfuzz.findings.deaths import same_compiler_crash, same_miscompilation
 from clfuzz.findings.failure import Failure, Frame
+from clfuzz.findings.grouping import patterns_of
 from clfuzz.findings.pattern import Pattern, pattern_text
 from clfuzz.findings.specimen import Specimen
+from clfuzz.findings.store import read_finding
 from clfuzz.kernels.ir.draw import draw_kernel
+from clfuzz.kernels.ir.needs import RANDOM_KERNEL
 from clfuzz.kernels.ir.parser import parse
 from clfuzz.kernels.ir.printer import show
 from clfuzz.kernels.ir.pure_functions import LANEWISE
@@ -174,6 +178,15 @@ def test_a_fault_in_a_kernel_without_features_does_not_hide_those_of_other_such_
         Specimen(known, wrong), Specimen(looped("x -= get_local_id(0) ? j : x;"), wrong)
     )
     assert not same_miscompilation(Specimen(known, wrong), Specimen(other, wrong))
+
+
+def test_no_confirmed_bug_of_a_compiler_covers_a_fifth_of_all_fragments():
+    drawn = [audit.random_program(seed, NEWEST, (1,)).ops for seed in range(100)]
+    for folder in files.bundled("crashes/confirmed").iterdir():
+        if RANDOM_KERNEL in (finding := read_finding(folder)).identity.traits:
+            patterns, own = patterns_of(finding), text.load(folder / "program.clp").ops
+            assert any(pattern.matches(own) for pattern in patterns), finding.id
+            assert sum(any(pattern.matches(ops) for pattern in patterns) for ops in drawn) < 20, finding.id
 
 
 def test_a_fault_about_values_needs_its_features_in_one_fragment():

@@ -33,7 +33,14 @@ class Needs(Struct, frozen=True):
         """A bug that needed only what most kernels have would hide every other, so then the details count."""
         return self.words | self.details if self.words <= _COMMONPLACE else self.words
 
+    @property
+    def is_bare(self) -> bool:
+        """Scalars and branches alone. Most fragments have each operator, so nothing says which have its bug."""
+        return self.words <= INCIDENTAL | {RANDOM_KERNEL}
+
     def covers(self, other: "Needs") -> bool:
+        if other.is_bare:
+            return self.traits == other.traits and _embeds(other.outline, self.outline)
         return other.traits <= self.words | self.details and _embeds(other.outline, self.outline)
 
 

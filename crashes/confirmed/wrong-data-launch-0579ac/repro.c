@@ -1,4 +1,4 @@
-/* clEnqueueNDRangeKernel of a kernel (private array) gives wrong data
+/* clEnqueueNDRangeKernel of a kernel (operator *) gives wrong data
  * Found by clfuzz on AMD EPYC (Intel(R) OpenCL, OpenCL 3.1 LINUX).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define _DEFAULT_SOURCE
@@ -22,8 +22,7 @@ static const char *source1 =
     "\n"
     "kernel void test(global uint *out) {\n"
     "  uint i = get_global_id(0);\n"
-    "  uint array[4] = {0u, i * 7, 78, 131u};\n"
-    "  out[i + 1] = array[1u];\n"
+    "  out[i + 1] = i * 5;\n"
     "}\n";
 
 int main(int argc, char **argv) {
@@ -42,9 +41,9 @@ int main(int argc, char **argv) {
     cl_uchar *host1 = memset(valloc(68), 0xcd, 68);
     CHECK(clEnqueueReadBuffer(q, b1, CL_TRUE, 0, 68, host1, 0, NULL, NULL));
     expect("the bytes of b1", host1, 4, 64,
-        "\x00\x00\x00\x00\x07\x00\x00\x00\x0e\x00\x00\x00\x15\x00\x00\x00\x1c\x00\x00\x00\x23\x00\x00\x00"
-        "\x2a\x00\x00\x00\x31\x00\x00\x00\x38\x00\x00\x00\x3f\x00\x00\x00\x46\x00\x00\x00\x4d\x00\x00\x00"
-        "\x54\x00\x00\x00\x5b\x00\x00\x00\x62\x00\x00\x00\x69\x00\x00\x00", 64);
+        "\x00\x00\x00\x00\x05\x00\x00\x00\x0a\x00\x00\x00\x0f\x00\x00\x00\x14\x00\x00\x00\x19\x00\x00\x00"
+        "\x1e\x00\x00\x00\x23\x00\x00\x00\x28\x00\x00\x00\x2d\x00\x00\x00\x32\x00\x00\x00\x37\x00\x00\x00"
+        "\x3c\x00\x00\x00\x41\x00\x00\x00\x46\x00\x00\x00\x4b\x00\x00\x00", 64);
     CHECK(clFinish(q));
     CHECK(clReleaseMemObject(b1));
     CHECK(clReleaseKernel(k1));

@@ -2,8 +2,7 @@ clfuzz 1
 k1 = kernel code="""
 kernel void test(global uint *out) {
   uint i = get_global_id(0);
-  uint array[4] = {0u, i * 7, 78, 131u};
-  out[i + 1] = array[1u];
+  out[i + 1] = i * 5;
 }
 """
 b1 = buffer size=68
