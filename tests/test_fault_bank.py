@@ -207,7 +207,8 @@ def test_a_count_of_calls_becomes_a_loop_that_is_not_much_longer_than_it_needs(b
     assert 70 <= found[0].count <= 100
 
 
-def test_a_leak_that_needs_an_earlier_program_takes_that_into_its_loop(build, tmp_path):
+@pytest.mark.parametrize("other_calls", [0, 20])
+def test_a_leak_that_needs_an_earlier_program_takes_that_into_its_loop(build, tmp_path, other_calls):
     target = planted_target(
         build, tmp_path, ("clEnqueueFillBuffer", "history.released_sub_buffer", faults.LEAK)
     )
@@ -215,9 +216,8 @@ def test_a_leak_that_needs_an_earlier_program_takes_that_into_its_loop(build, tm
     earlier = [ops_of(lines) for lines in ("finish", arming, "a = buffer size=8; write a", "flush")]
     with Runner(target, Options()) as runner:
         probed = probes.ProbedTarget(target, Options(), probes.profile(runner))
-        check = simulate(
-            ops_of("repeat 200 leaks=yes; a = buffer size=8; fill a pattern=0x01; end"), probed.limits
-        )
+        body = "a = buffer size=8; " + "write a; " * other_calls + "fill a pattern=0x01"
+        check = simulate(ops_of(f"repeat 200 leaks=yes; {body}; end"), probed.limits)
         assert all(
             runner.run(case).passed for case in (check, *(simulate(ops, probed.limits) for ops in earlier))
         )

@@ -30,7 +30,7 @@ _MIN_ROUNDS, MAX_ROUNDS = 16, 200_000
 SHORT_LOOP, LONG_LOOP = 0.25, 2.5  # seconds
 _MARGIN_WHILE_MINIMIZING = 6  # times the rounds that it has taken to fail
 _LEAK_ROUNDS = (MIN_LEAK_ROUNDS, 10 * MIN_LEAK_ROUNDS)  # it must have begun within the first quarter
-_SHORT_LEAK, _FEW_PROGRAMS = 12, 6  # operations, and programs of a history
+_FEW_PROGRAMS = 6  # of a history
 _RECENT = 1536  # programs of a history
 _HISTORY_SECONDS, _BISECT_SECONDS = 30, 30
 
@@ -151,7 +151,7 @@ def _leak_after_history(trial: Trial, check: Case, earlier: Sequence[bytes]) -> 
         cases = (trial.case(repeated(ops, rounds, leaks=True)) for rounds in _LEAK_ROUNDS)
         return next((list(case.ops) for case in cases if case and trial.alone(case)), None)
 
-    if not earlier or len(body) > _SHORT_LEAK:
+    if not earlier:
         return None
     if found := leaking(body):
         trial.fresh = True
