@@ -58,7 +58,12 @@ def test_a_parent_makes_way(why):
         first.note_failure()
     else:
         is_open[0] = False
-    assert share_of_first() == 0
+    assert share_of_first() <= (10 if why == "its mutant failed" else 0)
+
+
+def test_a_wait_list_does_not_tie_the_whole_program_to_its_shortest_forms():
+    ops = ops_of("a = buffer size=8; b = buffer size=8; write b event=e; retain a; write a wait=e")
+    assert trimmed_after(ops, 4)[0] == ops_of("a = buffer size=8; write a")
 
 
 def test_a_close_look_checks_what_the_last_command_wrote_and_whether_it_heeds_its_wait_list():
@@ -128,7 +133,7 @@ class Driver:
     report_again, name = rearm, str
 
 
-def kept_of(lines, *, spoilt=False):
+def kept_of(lines, *, dies_in_round=None):
     driver, kept = Driver(), []
     case = simulate(ops_of(lines), structs.replace(NEWEST, variables=("POCL_DEBUG",)))
     claims = Claims(driver, NEWEST, driver.run, lambda _: True, lambda case, *_: kept.append(case.ops), 32)
@@ -136,21 +141,22 @@ def kept_of(lines, *, spoilt=False):
     driver.armed = True
     driver.run([case])
     plans = {0: Plan(case)}
-    if spoilt:  # another's claim goes first, and costs the worker
-        claims.note(plans, {8: 0}, 5000)
-        driver.dies = True
     claims.note(plans, driver.drain(), 5000)
-    for _ in range(50):
+    claims.note(plans, {8: 0}, 5000)  # another's claim, which never recurs
+    for round_ in range(50):
+        driver.dies = round_ == dies_in_round
         claims.test()
+    claims.note(plans, {7: 0}, 5000)
+    claims.test()
     return [[op.keyword for op in ops] for ops in kept]
 
 
 NOISY = "a = buffer size=64 data=1; write a; retain a; read a; migrate a; write_rect a region=2; fill a pattern=0x01"
 
 
-@pytest.mark.parametrize("spoilt", [False, True])
-def test_a_rare_block_is_kept_with_just_what_it_needs_even_after_a_failure(spoilt):
-    assert kept_of(NOISY, spoilt=spoilt) == [["buffer", "retain", "migrate", "fill"]]
+@pytest.mark.parametrize("dies_in_round", [None, 0, 2])
+def test_a_block_is_kept_once_with_just_what_it_needs_even_after_a_failure(dies_in_round):
+    assert kept_of(NOISY, dies_in_round=dies_in_round) == [["buffer", "retain", "migrate", "fill"]]
 
 
 @pytest.mark.parametrize(("programs_until_hit", "rarities"), [(2, []), (40, [40])])
@@ -176,7 +182,7 @@ def test_a_block_that_got_no_entry_is_armed_again_and_kept_unless_it_is_hot(prog
 def test_many_programs_that_end_in_one_kind_of_operation_do_not_crowd_out_another():
     parents = Parents()
     for last in (*["query a MEM_SIZE"] * 200, "migrate a"):
-        parents.add(Parent(ops_of(f"a = buffer size=8; {last}"), True, 1))
+        parents.add(Parent(ops_of(f"a = buffer size=8; {last}"), True, 1, lambda: True))
     turns = Counter(parents.take_aimed_turn().ops[-1].keyword for _ in range(2010))
     assert turns["migrate"] > 1.8 * turns["query"] / 200
 

@@ -174,19 +174,19 @@ def test_a_stretched_program_has_the_same_operations_on_larger_objects():
         "read_rect a region=3,2,2 origin=1 row_pitch=8"
     )
     ops, sizes = text.parse(f"clfuzz 1;{lines}".replace(";", "\n")).ops, set()
-    for seed in range(40):
+    for seed in range(200):
         whole, part, fill, rect = simulate(stretched(ops, SeededChoices(seed)), PLAIN).ops
         assert whole.size == part.size * 2 == fill.size * 64 == rect.row_pitch * 64
         assert rect.region[1:] == (2, 2)
         sizes.add(whole.size.bit_length())
-    assert sizes == set(range(15, 24))
+    assert sizes == set(range(13, 25))
 
 
 @pytest.mark.parametrize("last", ["fill s pattern=0x01 offset=8 size=8", "m = map s size=16; unmap m"])
 def test_variations_make_the_last_operation_many_times_and_ways_on_the_same_object_or_its_like(last):
     parent = ops_of(f"a = buffer size=4096 data=1; s = sub_buffer a origin=1024 size=512; retain s; {last}")
     again = []
-    for seed in range(10):
+    for seed in range(20):
         child = builder(NEWEST, SeededChoices(seed), 1000, ("buffers", "maps", "ordering"))
         Variations(child, parent, {}).build()
         parts = {op.name for op in child.ops if op.keyword == "sub_buffer" and op.origin == 1024}

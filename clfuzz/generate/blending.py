@@ -2,20 +2,26 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
-from math import prod
 from typing import Any
 
+from clfuzz.api import constants as cl
 from clfuzz.choices import Choices
 from clfuzz.generate.builder import Builder
 from clfuzz.generate.edits import near
 from clfuzz.ops.base import Field, Op, fields_of
+from clfuzz.ops.buffers import HOST_ACCESSES, HOST_POINTERS, KERNEL_ACCESSES, Buffer
 from clfuzz.ops.draw_launch import draw_relaunch
 from clfuzz.ops.fields import FlagsCodec, NameCodec, NamesCodec, SwitchCodec
+from clfuzz.ops.images import Image
 from clfuzz.ops.launch import Launch
 
 Donors = Mapping[type[Op], Sequence[Op]]
 _ATTEMPTS = 4  # since many mixtures do not fit the objects at hand
-_MOST_BYTES, _MOST_PIXELS = 1 << 18, 1 << 14  # that an object grows to
+FLAG_GROUPS = (
+    (cl.KERNEL_ACCESS, KERNEL_ACCESSES),
+    (cl.HOST_ACCESS, HOST_ACCESSES),
+    (cl.HOST_POINTER, HOST_POINTERS),
+)
 
 
 @cache
@@ -43,11 +49,28 @@ def _mixed(choices: Choices, field: Field, own: Any, theirs: Any) -> Any:
     return theirs if choices.below(2) else codec.with_number(own, position, others[position])
 
 
+def with_flags(maker: Buffer | Image, flags: int) -> Op:
+    """They decide whether it has data."""
+    takes_data = flags & (cl.USE_HOST_PTR | cl.COPY_HOST_PTR) or (maker.data and not flags & cl.HOST_POINTER)
+    return maker.but(flags=flags, data=(maker.data or 1) if takes_data else None)
+
+
+def _reflagged(choices: Choices, maker: Buffer | Image) -> Op:
+    """Flags are mostly added, since those that it has may be needed."""
+    flags = maker.flags
+    for mask, group in FLAG_GROUPS:
+        if choices.one_in(4 if flags & mask else 2):
+            flags = flags & ~mask | choices.pick(group[1:])
+    return with_flags(maker, flags)
+
+
 def blends(builder: Builder, op: Op, donors: Donors) -> Iterator[Op]:
     """To be tried in turn, until one is valid."""
     choices, fields = builder.choices, _value_fields(type(op))
     if not fields:
         return
+    if isinstance(op, Buffer | Image) and choices.below(3):
+        yield _reflagged(choices, op)
     fresh = builder.sample(type(op), partial(draw_relaunch, earlier=op) if type(op) is Launch else None)
     if fresh and (type(op) is Launch or choices.one_in(4)):
         yield op.but(**{field.name: getattr(fresh, field.name) for field in fields})
@@ -58,13 +81,3 @@ def blends(builder: Builder, op: Op, donors: Donors) -> Iterator[Op]:
         yield op.but(
             **{f.name: _mixed(choices, f, getattr(op, f.name), getattr(donor, f.name)) for f in chosen}
         )
-
-
-def grown(choices: Choices, maker: Op) -> Op:
-    """With more room along one side, in which the operations on its object can move."""
-    size: int | tuple[int, ...] = getattr(maker, "size", 0)
-    if isinstance(size, tuple):
-        axis = choices.pick([index for index, side in enumerate(size) if side > 1 or not index])
-        factor = min(2 << choices.below(3), _MOST_PIXELS // prod(size) or 1)
-        return maker.but(size=(*size[:axis], size[axis] * factor, *size[axis + 1 :]))
-    return maker.but(size=size * min(2 << choices.below(9), _MOST_BYTES // size or 1)) if size else maker

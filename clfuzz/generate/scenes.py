@@ -4,11 +4,15 @@ A fault that needs four things at once is seldom met if each is rare. So here ev
 chance, whatever its share in ordinary programs.
 """
 
+from collections.abc import Callable, Sequence
+
 from clfuzz.api import constants as cl
 from clfuzz.generate.builder import Builder
 from clfuzz.model.objects import BufferObject, EventObject, ImageObject, MemoryObject, SvmObject, UsmObject
+from clfuzz.ops.base import Draft
 from clfuzz.ops.buffers import HOST_ACCESSES, HOST_POINTERS, KERNEL_ACCESSES, Buffer, SubBuffer, draw_range
 from clfuzz.ops.draw_launch import draw_plain_image_launch, draw_plain_launch
+from clfuzz.ops.image_commands import MapImage
 from clfuzz.ops.images import Image
 from clfuzz.ops.lifetime import OnDestroy, Release, Retain
 from clfuzz.ops.maps import Map, Unmap, draw_map_flags
@@ -18,18 +22,20 @@ from clfuzz.ops.usm import Usm
 
 # Of the subject's size. The large ones are few, since they take as long as dozens of others.
 _BITS = (*[9, 10, 11, 12, 13, 14] * 3, 15, 15, 16, 16, 17, 17, 18, 18, 19, 20, 21)
-_MOST_MAPPED = 1 << 16
+_MOST_MAPPED, _TIMES = 1 << 16, (1, 1, 3)
 _MAKERS = {"images": Image.draw, "svm": Svm.draw, "usm": Usm.draw}
 # Their operations can follow any other at little cost.
 EVERYDAY = frozenset({"buffers", "rect", "maps", "images", "svm", "kernels"})
 FOR_BUFFERS = frozenset({"buffers", "rect", "maps", "kernels", "programs"})
-_FAMILY_OF = {ImageObject: "images", SvmObject: "svm", UsmObject: "usm"}
+_FAMILY_OF: dict[type, str] = {ImageObject: "images", SvmObject: "svm", UsmObject: "usm"}
 
 
-def families_for(subject: object) -> frozenset[str]:
-    """Those whose operations can use it."""
-    own = (frozenset({family}) for kind, family in _FAMILY_OF.items() if isinstance(subject, kind))
-    return next(own, FOR_BUFFERS)
+Past = Sequence[Callable[[Builder, MemoryObject], None]]
+
+
+def families_of(kind: type) -> frozenset[str]:
+    """Those whose operations can use such an object."""
+    return frozenset({_FAMILY_OF[kind]}) if kind in _FAMILY_OF else FOR_BUFFERS
 
 
 def _some_flags(builder: Builder) -> int:
@@ -63,16 +69,20 @@ def _watch(builder: Builder, memory: MemoryObject) -> None:
 
 
 def _map(builder: Builder, memory: MemoryObject) -> None:
-    mapped = Map(builder.new_name("m"), memory.name, draw_map_flags(builder.choices, memory))
+    kind = MapImage if isinstance(memory, ImageObject) else Map
+    mapped = kind(builder.new_name("m"), memory.name, draw_map_flags(builder.choices, memory))
     builder.keep([mapped, Unmap(mapped.name)])
 
 
 def _leave_mapped(builder: Builder, memory: MemoryObject) -> None:
-    offset, size = draw_range(builder.choices, min(memory.size, _MOST_MAPPED))
-    builder.keep([Map(builder.new_name("m"), memory.name, cl.MAP_READ, offset, size)])
+    if isinstance(memory, ImageObject):
+        builder.keep([MapImage(builder.new_name("m"), memory.name, cl.MAP_READ)])
+    else:
+        offset, size = draw_range(builder.choices, min(memory.size, _MOST_MAPPED))
+        builder.keep([Map(builder.new_name("m"), memory.name, cl.MAP_READ, offset, size)])
 
 
-def add_launch(builder: Builder, memory: MemoryObject | None = None) -> None:
+def add_launch(builder: Draft, memory: MemoryObject | None = None) -> None:
     subject = builder.state.objects.get(builder.subject)
     if isinstance(subject, ImageObject) and subject.format.kind == "ui" and "kernels" in builder.families:
         builder.draw(draw_plain_image_launch)
@@ -83,6 +93,11 @@ def add_launch(builder: Builder, memory: MemoryObject | None = None) -> None:
 def _add_relative(builder: Builder, memory: MemoryObject) -> None:
     part = _part_of(builder, memory.parent or memory)
     builder.keep([part, *[Release(part.name)] * builder.choices.one_in(3)])
+
+
+def _add_relatives(builder: Builder, memory: MemoryObject) -> None:
+    kept, released = (_part_of(builder, memory.parent or memory) for _ in range(2))
+    builder.keep([kept, released, Release(released.name)])
 
 
 def _orphan(builder: Builder, memory: MemoryObject) -> None:
@@ -107,10 +122,25 @@ _CIRCUMSTANCES = (
 )
 
 
+# A few that between them have every circumstance, and each of which leaves much as it was.
+UNUSED: Past = (_retain, _watch, _add_relatives, _orphan)
+USED: Past = (_map, add_launch)
+PASTS: Sequence[Past] = (UNUSED, USED, (_leave_mapped,) * 3, (_map,) * 8)
+
+
+def add_circumstances(builder: Builder, name: str, past: Past) -> None:
+    if isinstance(memory := builder.state.objects.get(name), MemoryObject):
+        builder.subject = name
+        for add in past if memory.api_name else (add_launch,):
+            add(builder, memory)
+
+
 def add_circumstance(builder: Builder) -> None:
-    """One more thing that holds of the subject."""
+    """One more thing that holds of the subject, now and then several times over."""
     if isinstance(subject := builder.state.objects.get(builder.subject), MemoryObject):
-        builder.choices.pick(_CIRCUMSTANCES if subject.api_name else (_use,))(builder, subject)
+        add = builder.choices.pick(_CIRCUMSTANCES if subject.api_name else (_use,))
+        for _ in range(builder.choices.pick(_TIMES)):
+            add(builder, subject)
 
 
 def _add_past(builder: Builder, memory: MemoryObject, circumstances: int) -> None:
@@ -139,12 +169,16 @@ def _add_subject(builder: Builder, family: str) -> None:
     _add_past(builder, state.live(MemoryObject)[-1], len(_CIRCUMSTANCES))
 
 
+def add_crowd(builder: Builder, buffers: int) -> None:
+    builder.keep([Buffer(builder.new_name("b"), 64) for _ in range(buffers)])
+
+
 def set_scene(builder: Builder, family: str) -> None:
     """`family` is that of the subject. Some scenes have a second such object, for the other side of a copy."""
     choices, state = builder.choices, builder.state
     for _ in range(choices.pick((0, 1, 2, 2)) * ("ordering" in builder.families)):
         builder.draw(Queue.draw)
-    builder.keep([Buffer(builder.new_name("b"), 64) for _ in range(choices.pick((0, 0, 0, 0, 0, 4, 14)))])
+    add_crowd(builder, choices.pick((0, 0, 0, 0, 0, 4, 14)))
     for _ in range(1 + choices.one_in(4)):
         _add_subject(builder, family)
     if "ordering" in builder.families:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from clfuzz.api.steps import QUEUE
+from clfuzz.ops.arguments import SetArgs
 from clfuzz.ops.base import Op
 from clfuzz.ops.repeat import End, Repeat
 
@@ -22,3 +23,14 @@ def related_to(ops: Sequence[Op], names: Iterable[str]) -> list[Op]:
                 related |= named[index]
                 kept.add(index)
     return [op for index, op in enumerate(ops) if index in kept or not named[index]]
+
+
+def operands_of(ops: Sequence[Op]) -> list[str]:
+    """The memory objects of the last operation, with those behind a mapping or a kernel that it names."""
+    *before, last = ops
+    names, memories = last.used(), {op.defined()[0] for op in before if op.makes}
+    names += (name for op in before if op.maps and op.defined()[0] in last.used() for name in op.used())
+    if not isinstance(last, SetArgs):
+        arguments = [op for op in before if isinstance(op, SetArgs) and op.kernel in last.used()]
+        names += arguments[-1].used() if arguments else ()
+    return [name for name in dict.fromkeys(names) if name in memories]

@@ -6,6 +6,7 @@ So is the program that triage goes on with, when a call has failed.
 
 from collections.abc import Iterable, Sequence
 
+from clfuzz.api.steps import QUEUE
 from clfuzz.ops.arguments import SetArgs
 from clfuzz.ops.base import Command, Op
 from clfuzz.program.slicing import names_in, related_to
@@ -13,7 +14,7 @@ from clfuzz.program.slicing import names_in, related_to
 _WORTH_A_TRY = 0.7  # of the next form's length
 
 
-def _with_makers(ops: Sequence[Op], chosen: Iterable[int]) -> list[Op]:
+def with_makers(ops: Sequence[Op], chosen: Iterable[int]) -> list[Op]:
     """And with the latest arguments of their kernels."""
     wanted, names, unset, kept = set(chosen), set[str](), set[str](), []
     for index in reversed(range(len(ops))):
@@ -31,13 +32,20 @@ def _with_makers(ops: Sequence[Op], chosen: Iterable[int]) -> list[Op]:
 
 def _unordered(ops: Sequence[Op]) -> list[Op]:
     """Wait lists tie nearly every command to every other."""
-    return [*(op.but(wait=()) if isinstance(op, Command) and op.wait else op for op in ops[:-1]), ops[-1]]
+    return [op.but(wait=()) if isinstance(op, Command) and op.wait else op for op in ops]
+
+
+def without(ops: Sequence[Op], start: int, stop: int) -> list[Op]:
+    """Of this stretch, only what the last operation cannot do without is left. It can without a queue or an event."""
+    last = ops[-1].but(queue=QUEUE, wait=()) if isinstance(ops[-1], Command) else ops[-1]
+    needed = set(map(id, with_makers([*ops[:-1], last], [len(ops) - 1])))
+    return [*ops[:start], *(op for op in ops[start:stop] if id(op) in needed), *ops[stop:]]
 
 
 def _last_of_each_kind(ops: Sequence[Op]) -> set[int]:
     """Of the operations on the last one's memory objects and their relatives."""
     memories = {name for op in ops if op.makes for name in op.defined()[:1]}
-    family = memories.intersection(name for op in _with_makers(ops, [len(ops) - 1]) for name in op.used())
+    family = memories.intersection(name for op in with_makers(ops, [len(ops) - 1]) for name in op.used())
     family.update(op.defined()[0] for op in ops if op.makes and not family.isdisjoint(op.used()))
     latest: dict[object, int] = {}
     for index, op in enumerate(ops):
@@ -64,9 +72,12 @@ def trimmed_after(ops: Sequence[Op], operation: int) -> list[Sequence[Op]]:
         loose = _unordered(ops[: operation + 1])
         commands = [index for index, op in enumerate(loose[:-1]) if isinstance(op, Command)]
         nearest = {operation, *commands[-1:]}
-        for chosen in (nearest | _last_of_each_kind(loose), nearest):
-            if len(form := _with_makers(loose, chosen)) <= _WORTH_A_TRY * len(forms[0]):
+        shorter = [
+            (with_makers([*loose[:-1], last], chosen), chosen)
+            for last in dict.fromkeys((ops[operation], loose[-1]))
+            for chosen in (nearest | _last_of_each_kind(loose), nearest, {operation})
+        ]
+        for form, chosen in sorted(shorter, key=lambda each: -len(each[0])):
+            if len(form) <= (_WORTH_A_TRY * len(forms[0]) if len(chosen) > 1 else len(forms[0]) - 1):
                 forms.insert(0, form)
-        if len(form := _with_makers(loose, [operation])) < len(forms[0]):
-            forms.insert(0, form)
     return forms

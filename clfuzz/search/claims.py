@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import suppress
+from itertools import count
 
 from msgspec import Struct
 
@@ -16,6 +17,7 @@ from clfuzz.ops.devices import Setting
 from clfuzz.program.simulate import Case, salvage
 from clfuzz.program.trimming import trimmed_after
 from clfuzz.search.corpus import MAX_BLOCKS
+from clfuzz.search.refining import Hit, Refining, Trial
 from clfuzz.search.source import Plan
 from clfuzz.search.strays import Strays
 from clfuzz.worker.protocol import SharedMemory
@@ -23,19 +25,13 @@ from clfuzz.worker.protocol import SharedMemory
 _CHANCES = 3  # that a block gets to be hit by a program that can be kept
 _MOST_ENTRIES = 4  # from one program; the first ones reach something new with every operation
 _FIRST_PROGRAMS = 200  # what these reach is common, and needs no entry
-_RARE_AFTER = 1000  # programs; what is reached later gets turns enough to be worth shrinking
-_MOST_SHRINKING = 400  # operations of all the programs that one claim tries
+_RARE_AFTER = 1000  # programs; what is reached later gets a second chance
 _HOT = 8  # programs; a stray block that so few reach is tried often enough without an entry
 _MOST_WAITING = 512
+_ROUNDS = 4  # of trials, before the search goes on; the cutting of one program takes dozens
 
 
-class _Hit(Struct):
-    case: Case
-    blocks: list[int]
-
-
-# It yields the blocks to arm and a program to run, and is told which of them that has hit.
-_Trials = Generator[tuple[Sequence[int], Sequence[Op]], _Hit | None, None]
+_Trials = Generator[Trial, Hit | None, None]
 
 
 class _Claim(Struct):
@@ -43,6 +39,7 @@ class _Claim(Struct):
     compiles: Sequence[Compile]
     blocks: Sequence[int]  # of the next trial
     ops: Sequence[Op]
+    has_failed: bool = False  # a second trial that costs a worker ends it
 
 
 class Claims:
@@ -61,12 +58,16 @@ class Claims:
         self.strays, self._programs = Strays(breakpoints, self.frontier), 0
         self._waiting: deque[_Claim] = deque(maxlen=_MOST_WAITING)
         self._chances_used = Counter[int]()
+        self._kept: set[int] = set()
 
     def note(self, plans: Mapping[int, Plan], hits: Mapping[int, int], programs: int) -> None:
         """`plans` are those of a batch that may be kept, by their place in it. `programs` have run so far."""
         by_place, uncredited = defaultdict[int, dict[int, list[int]]](dict), []
         before, self._programs, rarities = self._programs, programs, dict[int, int]()
+        on_trial = {block for claim in self._waiting for block in claim.blocks} if hits else set()
         for block, position in hits.items():
+            if block in self._kept or block in on_trial:
+                continue
             program, step = SharedMemory.place(position)
             if (rarity := self.strays.rarity(block, before + program)) is not None:
                 if rarity < _HOT:
@@ -94,7 +95,8 @@ class Claims:
         for form in forms:
             if hit := (yield blocks, [op for op in form if not isinstance(op, Setting)]):
                 leading = list(filter(self.frontier.has, hit.blocks))
-                case = (yield from _shrunk(hit.case, leading)) if leading and is_rare else hit.case
+                case = (yield from Refining(hit.case, leading).run()) if leading else hit.case
+                self._kept.update(hit.blocks)
                 self._keep(case, list(map(self._breakpoints.name, hit.blocks)), rarity)
                 if not (
                     blocks := [each for each in blocks if each not in hit.blocks and self.frontier.has(each)]
@@ -105,6 +107,7 @@ class Claims:
 
     def test(self) -> None:
         """Until one has cost the worker, or so few are left that they had better wait for company."""
+        rounds = count(1)
         while batch := self._next_batch():
             self._breakpoints.rearm(claimed := {block for claim, _ in batch for block in claim.blocks})
             outcomes, hits = self._run([case for _, case in batch]), self._breakpoints.drain()
@@ -126,11 +129,16 @@ class Claims:
                 if index >= len(outcomes) or (was_forestalled and not own):
                     self._waiting.append(claim)
                 elif outcomes[index].passed:
-                    self._go_on(claim, _Hit(case, own) if own else None)
-            if not outcomes[-1].passed or len(self._waiting) < self._most_at_once:
+                    self._go_on(claim, Hit(case, own) if own else None)
+                elif not claim.has_failed:
+                    claim.has_failed = True
+                    self._go_on(claim, None)
+            if not outcomes[-1].passed or (
+                next(rounds) >= _ROUNDS and len(self._waiting) < self._most_at_once
+            ):
                 return
 
-    def _go_on(self, claim: _Claim, hit: _Hit | None) -> None:
+    def _go_on(self, claim: _Claim, hit: Hit | None) -> None:
         with suppress(StopIteration):
             claim.blocks, claim.ops = claim.trials.send(hit)
             self._waiting.append(claim)
@@ -144,24 +152,4 @@ class Claims:
                 batch.append((claim, case))
             else:
                 self._go_on(claim, None)
-        return batch
-
-
-def _shrunk(
-    case: Case, blocks: Sequence[int]
-) -> Generator[tuple[Sequence[int], Sequence[Op]], _Hit | None, Case]:
-    """Without the operations before its last that these blocks do not need."""
-    size, left = (len(case.ops) - 1) // 2 or 1, _MOST_SHRINKING
-    while size:
-        stop = len(case.ops) - 1
-        while stop > 0 and left > 0:
-            start = max(stop - size, 0)
-            dropped, last = case.ops[start:stop], case.ops[-1]
-            if not any(op.makes and op.defined()[0] in last.used() for op in dropped):
-                left -= len(case.ops) - len(dropped)
-                hit = yield blocks, [*case.ops[:start], *case.ops[stop:]]
-                if hit and len(hit.blocks) == len(blocks) and type(hit.case.ops[-1]) is type(last):
-                    case = hit.case
-            stop = min(start, len(case.ops) - 1)
-        size //= 2
-    return case
+        return batch[::-1]  # so that a trial does not always follow the same program

@@ -10,8 +10,9 @@ from clfuzz.coverage.features import Feature, feature_name, model_features
 from clfuzz.findings.failure import Outcome
 from clfuzz.kernels.compiled import Compile
 from clfuzz.minimize.numbers import largest_size
-from clfuzz.ops.base import Op
+from clfuzz.ops.base import Command, Op
 from clfuzz.program.simulate import Case
+from clfuzz.program.slicing import operands_of
 from clfuzz.search.claims import Claims
 from clfuzz.search.corpus import Corpus, Entry
 from clfuzz.search.parents import Parent, Parents
@@ -20,9 +21,10 @@ from clfuzz.search.source import Plan
 
 # What took n programs to reach is about that rare, and blind search will not soon build on it.
 _RAREST, _RARITY_OF_STORED = 50_000, 2_000
-_FAVOUR = 0.4  # as a power of that; a common block too may have a rare one right behind it
+_FAVOUR = 0.2  # as a power of that; a common block too may have a rare one right behind it
 _WORTH_OF_A_FEATURE = 0.3  # beside a block's
-_DOUBLES_THE_COST = 1 << 18  # bytes of an object
+_WITH_LITTLE_TO_VARY = 0.25  # its last operation has no memory and no queue
+_DOUBLES_THE_COST = 1 << 21  # bytes of an object
 _READ_AT_ONCE = 40  # entries of an earlier run; a large corpus must not hold up the search
 
 
@@ -82,6 +84,10 @@ class Feedback:
         self._names.update(name for name in entry.features if ":" not in name)
         worth = min(rarity, _RAREST) ** _FAVOUR * (1 if entry.has_blocks else _WORTH_OF_A_FEATURE)
         worth /= 1 + largest_size(entry.ops) / _DOUBLES_THE_COST
+        if entry.ops and not (
+            isinstance(entry.ops[-1], Command) or entry.ops[-1].makes or operands_of(entry.ops)
+        ):
+            worth *= _WITH_LITTLE_TO_VARY
         if self._claims:
             self._claims.strays.note_kept(entry.features)
         frontier = entry.has_blocks and self._claims and self._claims.frontier

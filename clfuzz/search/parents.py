@@ -1,19 +1,20 @@
 """Which program of the corpus is mutated next."""
 
 import heapq
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from itertools import count
 
 from msgspec import Struct
 
 from clfuzz.choices import Choices
+from clfuzz.generate.checklist import Change
 from clfuzz.ops.base import Op
 
 _LEAST_WORTH = 1e-6
 _MOST_UNEXAMINED = 1024
-_CROWD = 16  # programs that end in one kind of operation; a query has a block for each of its questions
-_WHEN_SPENT, _AFTER_A_FAILURE = 0.05, 0.2  # of its worth
+_CROWD = 3  # programs that end in one kind of operation; a query has a block for each of its questions
+_WHEN_SPENT, _AFTER_A_FAILURE = 0.05, 0.4  # of its worth
 
 
 class Parent(Struct):
@@ -21,6 +22,12 @@ class Parent(Struct):
     aimed: bool  # its last operation is the one that did something new
     worth: float
     leads_on: Callable[[], bool] | None = None  # is there still a branch behind it that nothing has taken?
+    turns: int = 0  # of variations
+    untried: list[Change] = []  # of its checklist
+
+    @property
+    def is_open(self) -> bool:
+        return self.leads_on is not None and self.leads_on()
 
     def discount(self, factor: float) -> None:
         self.worth = max(self.worth * factor, _LEAST_WORTH)
@@ -50,7 +57,7 @@ class _Turns:
         while True:
             due, _, turn, parent = self._queue[0]
             if parent.leads_on and not parent.leads_on():
-                parent.leads_on = None
+                parent.leads_on, parent.untried = None, []
                 parent.discount(_WHEN_SPENT)
             is_due = due >= turn / parent.worth  # or it has lost worth while it waited
             heapq.heapreplace(self._queue, self._entry(parent, turn + is_due))
@@ -62,7 +69,7 @@ class Parents:
     def __init__(self) -> None:
         self._all: list[Parent] = []
         self._turns, self._aimed_turns = _Turns(), _Turns()
-        self._aimed_at = Counter[type[Op]]()
+        self._aimed_at = defaultdict[type[Op], list[Parent]](list)
         self.unexamined: deque[Parent] = deque(maxlen=_MOST_UNEXAMINED)
         # Those that did something new, and their objects' makers.
         self.operations = defaultdict[type[Op], list[Op]](list)
@@ -75,8 +82,10 @@ class Parents:
         for op in (*parent.ops[-1:], *(op for op in parent.ops if op.makes)):
             self.operations[type(op)].append(op)
         if parent.aimed and parent.ops:
-            parent.discount((1 + self._aimed_at[type(parent.ops[-1])] / _CROWD) ** -0.5)
-            self._aimed_at[type(parent.ops[-1])] += 1
+            peers = self._aimed_at[type(parent.ops[-1])]
+            peers[:] = (peer for peer in peers if peer.is_open)
+            parent.discount((1 + len(peers) / _CROWD) ** -0.5)
+            peers.append(parent)
             self._aimed_turns.add(parent)
             self.unexamined.append(parent)
         self._turns.add(parent)

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from clfuzz.findings.failure import Outcome
 from clfuzz.generate import mutation
 from clfuzz.generate.builder import Builder
-from clfuzz.generate.recasting import with_unsigned_images
+from clfuzz.generate.checklist import checklist
+from clfuzz.generate.restaging import has_room
 from clfuzz.generate.scenes import EVERYDAY
-from clfuzz.generate.stretch import stretched
 from clfuzz.generate.variations import Variations, look_closely
 from clfuzz.ops.base import Op
 from clfuzz.search.drafts import Drafts, finish
@@ -16,8 +16,9 @@ from clfuzz.search.parents import Parent, Parents
 from clfuzz.search.source import SMALL, Plan, Source
 
 _SIBLINGS = 6  # mutants that go on from one saved state of the model
-_STRETCHED = 8  # of so many variations, one has larger objects
-_RECAST = 2  # and one has images that a kernel can write
+_TURNS_BY_CHANCE, _BY_CHANCE_AGAIN = 2, 4  # before a checklist, and one in so many during it
+_TURNS_WITHOUT_KERNELS = 16  # for which a checklist waits, since a new worker has none for a moment
+_MOST_OPERATIONS = 80  # after which no further change of a checklist is added
 _FIRST_LOOKS, _SECOND_LOOKS = 0.35, 0.08  # shares
 _ENDINGS = 4  # of a walk, at each of its steps
 
@@ -77,7 +78,7 @@ class Mutants(_FromParents):
 
 
 class LastOperations(Source):
-    """Variations on the operations that reached the rarest blocks."""
+    """Variations on the operations that reached the rarest blocks. Where those open no branch, a checklist follows."""
 
     name, activity, share = "variations", SMALL, 1.7
 
@@ -91,9 +92,15 @@ class LastOperations(Source):
         parent = self._parents.take_aimed_turn()
         builder = self._drafts.quick(parent.ops)
         builder.families |= self._drafts.families & {"ordering", *EVERYDAY}
-        ops = stretched(parent.ops, builder.choices) if builder.choices.one_in(_STRETCHED) else parent.ops
-        ops = with_unsigned_images(ops) if builder.choices.one_in(_RECAST) else ops
-        Variations(builder, ops, self._parents.operations).build()
+        parent.turns += 1
+        if parent.turns == _TURNS_BY_CHANCE + 1 and parent.is_open:
+            parent.untried += checklist(builder, parent.ops)
+        is_ready = self._drafts.pool.has_library or parent.turns > _TURNS_WITHOUT_KERNELS
+        if parent.untried and parent.turns % _BY_CHANCE_AGAIN and is_ready:
+            while parent.untried and has_room(builder, _MOST_OPERATIONS):
+                parent.untried.pop(0).add_to(builder)
+        else:
+            Variations(builder, parent.ops, self._parents.operations).build()
         return finish(builder, parent=parent)
 
 
