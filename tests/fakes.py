@@ -1,7 +1,7 @@
 """A driver, a clock and a campaign that are none, so that the search can be tested exactly and at once."""
 
 from clfuzz.api.limits import Limits
-from clfuzz.findings.failure import Failure, Outcome
+from clfuzz.findings.failure import Difference, Failure, Outcome
 from clfuzz.findings.grouping import patterns_of
 from clfuzz.findings.pattern import pattern_text
 from clfuzz.findings.record import Finding, Seen
@@ -23,6 +23,18 @@ def case_of(lines):
 
 def crash_in(function, **fields):
     return Failure(**{"kind": "crash", "operation": 0, "function": function, "signal": "SIGSEGV"} | fields)
+
+
+def leak_in(case, gain, pool):
+    """The outcome on a driver that gains so many bytes each round, until it has filled a pool."""
+    rounds = max((getattr(op, "count", 0) for op in case.ops), default=0)
+    if not 0 < gain * rounds <= pool:
+        return Outcome()
+    actual = gain.to_bytes(8, "little").hex()
+    growth = Difference("leak", "the bytes gained each round", 0, 8, 0, 0, 1, 0, "00" * 8, actual)
+    return Outcome(
+        Failure(kind="leak", operation=len(case.ops) - 1, round=rounds - 1, difference=growth), seconds=3
+    )
 
 
 def finding_of(name, lines, failure, **fields):

@@ -204,3 +204,15 @@ def test_a_read_of_unset_memory_is_not_minimized_to_where_zeros_are_right_by_cha
     reduced = see_through(Reduction(trial, 600).of(list(case.ops)))
     assert trial.shuns_zeros and reduced.reproduced == reduced.runs
     assert reduced.result.finished and len(reduced.result.ops) == 2
+
+
+@pytest.mark.parametrize(("pool", "is_a_leak"), [(12_000, False), (1 << 30, True)])
+def test_a_leak_of_slow_rounds_must_gain_more_than_a_pool_holds(monkeypatch, pool, is_a_leak):
+    class Pooling(Trial):
+        def _run_once(self, cases, *, patient):
+            return [fakes.leak_in(cases[0], 17, pool)]
+
+    monkeypatch.setattr("clfuzz.triage.confirm.rounds_in", lambda *_: 600)
+    case = case_of("repeat 200 leaks=yes; marker; end")
+    trial = Pooling(SimpleNamespace(served=0), fakes.LIMITS, case.ops, fakes.leak_in(case, 17, pool).failure)
+    assert bool(see_through(Reduction(trial, 600).of(list(case.ops)))) == is_a_leak

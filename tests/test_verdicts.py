@@ -7,6 +7,7 @@ import json
 import re
 from pathlib import Path
 
+import fakes
 import pytest
 
 from clfuzz.commands import run
@@ -173,6 +174,17 @@ def test_growth_that_levels_off_in_a_longer_run_is_no_leak(judge, planted, monke
     verdict = judge(LEAKING, planted("leak").target)
     assert verdict.result == "pass"
     assert "memory grows at first, and levels off in a longer run" in verdict.remarks
+
+
+def test_slow_rounds_that_gain_little_go_on_until_a_pool_would_be_full(judge, planted, monkeypatch):
+    really_run = Runner.run
+
+    def with_a_pool(runner, case, **options):
+        is_a_loop = any(getattr(op, "leaks", False) for op in case.ops)
+        return fakes.leak_in(case, 17, 12_000) if is_a_loop else really_run(runner, case, **options)
+
+    monkeypatch.setattr(Runner, "run", with_a_pool)
+    assert judge(LEAKING, planted("leak").target).result == "pass"
 
 
 def test_report_5_with_its_authors_kind_of_kernel(judge, planted):

@@ -27,6 +27,7 @@ from clfuzz.ops.repeat import Repeat
 from clfuzz.program.simulate import Case, simulate
 from clfuzz.program.text import Program
 from clfuzz.reports import explain
+from clfuzz.runner.growth import lengthening
 from clfuzz.runner.runner import Runner
 from clfuzz.targets import probes
 from clfuzz.targets.probes import ProbedTarget
@@ -52,9 +53,7 @@ def _describe(ops: Sequence[Op], failure: Failure) -> str:
     return f"{said}\n{explain.by_work_item(failure)}".rstrip()
 
 
-def _for_longer(ops: Sequence[Op], took: float) -> list[Op]:
-    """With as many rounds as triage takes to tell a leak from a cache or a pool."""
-    factor = min(ceil(LEAK_PROOF_SECONDS / max(took, 1e-3)), _MOST_LENGTHENING)
+def _for_longer(ops: Sequence[Op], factor: int) -> list[Op]:
     return [op.but(count=op.count * factor) if isinstance(op, Repeat) and op.leaks else op for op in ops]
 
 
@@ -116,11 +115,10 @@ class Hearing:
         remarks = tuple(dict.fromkeys(self._remarks()))
         if outcome.failure and outcome.failure.kind == "leak":
             try:
-                case, comparison = self.prepare(_for_longer(program.ops, outcome.seconds - outcome.building))
+                case, comparison, outcome = self._prove_leak(program.ops, outcome.seconds - outcome.building)
             except Rejected as rejection:
                 said = f"memory grows, but a cache might too, and more rounds cannot be run: {rejection}"
                 return Verdict(result="no-verdict", message=said)
-            outcome = self.runner.run(case)
             remarks += ("memory grows at first, and levels off in a longer run",) * outcome.passed
         if outcome.passed:
             verdict = self._after_pass(case, comparison, printed)
@@ -160,6 +158,16 @@ class Hearing:
             yield from (locate(self._program, fault)[1] for fault in record.reservations)
         if own_kernels(self._program.ops) and not self.oracle:
             yield "the kernel itself was not checked"
+
+    def _prove_leak(self, ops: Sequence[Op], took: float) -> tuple[Case, Comparison, Outcome]:
+        """With as many rounds as triage takes to tell a leak from a cache or a pool. Raises Rejected."""
+        ops = _for_longer(ops, min(ceil(LEAK_PROOF_SECONDS / max(took, 1e-3)), _MOST_LENGTHENING))
+        case, comparison = self.prepare(ops)
+        outcome = self.runner.run(case)
+        if (leak := outcome.failure) and leak.kind == "leak" and (factor := lengthening(leak)) > 1:
+            case, comparison = self.prepare(_for_longer(ops, factor))
+            outcome = self.runner.run(case)
+        return case, comparison, outcome
 
     def _after_pass(self, case: Case, comparison: Comparison, printed: str) -> Verdict:
         records = self.oracle.records if self.oracle else []

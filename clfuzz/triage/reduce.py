@@ -13,6 +13,7 @@ from clfuzz.ops.repeat import Repeat
 from clfuzz.ops.threads import Thread
 from clfuzz.program.repeat import body_of, repeated
 from clfuzz.program.simulate import MIN_LEAK_ROUNDS, Case
+from clfuzz.runner.growth import lengthening
 from clfuzz.runner.runner import Runner
 from clfuzz.triage import confirm
 from clfuzz.triage.overtaking import overtaker
@@ -106,8 +107,12 @@ def _holds_up(trial: Trial, ops: Sequence[Op]) -> bool:
         return True
     body, _ = body_of(ops)
     rounds = max(confirm.rounds_in(trial, body, LEAK_PROOF_SECONDS), MIN_LEAK_ROUNDS)
-    case = trial.case(repeated(body, rounds, leaks=True))
-    return case is not None and trial.alone(case, patient=True)
+
+    def leaks_for(count: int) -> bool:
+        case = trial.case(repeated(body, count, leaks=True))
+        return case is not None and trial.alone(case, patient=True)
+
+    return leaks_for(rounds) and ((factor := lengthening(trial.failure)) == 1 or leaks_for(factor * rounds))
 
 
 def _broken_promise(trial: Trial, ops: Sequence[Op]) -> str:
