@@ -4,7 +4,7 @@ import pytest
 from fakes import ops_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_properties import NEWEST, assert_valid, builder, devices, fresh
+from test_properties import EXTENDED, NEWEST, assert_valid, builder, devices, fresh
 from test_search_loop import able_drafts
 
 from clfuzz.api import constants as cl
@@ -45,6 +45,17 @@ def test_the_changes_and_variations_of_any_operation_give_valid_programs(limits,
         choices.pick(changes).add_to(child)
     Variations(child, parent, {}).build()
     assert_valid(child.close(), limits)
+
+
+def test_every_kind_of_operation_has_a_checklist():
+    listed = set()
+    for seed in range(300):
+        ops = fresh(EXTENDED, SeededChoices(seed)).ops
+        for at, op in enumerate(ops):
+            if op.keyword not in listed:
+                assert checklist(builder(EXTENDED, SeededChoices(seed)), ops[: at + 1])
+                listed.add(op.keyword)
+    assert len(listed) > 60 and "update" in listed
 
 
 def test_the_operands_of_a_launch_and_of_an_unmap_are_the_memory_behind_them():

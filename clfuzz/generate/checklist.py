@@ -54,7 +54,7 @@ def checklist(builder: Builder, ops: Sequence[Op]) -> list[Change]:
         *map(Change, extremes(ops)),
         *(change for name in (*operands, *last.defined()[:1]) for change in _of_flags(ops, name)),
         *(change for name in operands for change in _of_last_use(builder, ops, name)),
-        *(Change(ops, insert=partial(_use_bystander, draw)) for draw in dict.fromkeys(neighbours(builder))),
+        *(Change(ops, insert=partial(_use_bystander, draw)) for draw in _commands(builder)),
     ]
 
 
@@ -133,6 +133,10 @@ def _of_flags(ops: Sequence[Op], name: str) -> Iterator[Change]:
 # The command before it
 
 
+def _commands(builder: Builder, kind: type | None = None) -> list[Draw]:
+    return [scenes.add_launch, *dict.fromkeys(neighbours(builder, kind))]
+
+
 def _use(name: str, draw: Draw, stage: Stage) -> None:
     stage.builder.subject = stage.present(name)
     stage.builder.draw(draw)
@@ -142,7 +146,7 @@ def _of_last_use(builder: Builder, ops: Sequence[Op], name: str) -> Iterator[Cha
     """A lead that has nothing to do with the object stays the last of all."""
     is_before_lead = Stage(builder, ops).lead and name not in operands_of(ops[:-1])
     kind = ops[_index_of_maker(ops, name)].makes
-    for draw in dict.fromkeys((scenes.add_launch, *neighbours(builder, kind))):
+    for draw in _commands(builder, kind):
         yield Change(ops, -2 if is_before_lead else -1, partial(_use, name, draw))
 
 

@@ -63,15 +63,15 @@ def extremes(ops: Sequence[Op]) -> Iterator[Sequence[Op]]:
     values = {
         field.name: getattr(last, field.name) for field in fields_of(type(last)) if not field.codec.refers
     }
-    places = {name: value for name, value in values.items() if name.endswith(("offset", "origin", "region"))}
-    offsets = [name for name, value in places.items() if isinstance(value, int)]
+    offsets = [
+        name for name in values if name.endswith(("offset", "origin")) and isinstance(values[name], int)
+    ]
+    boxes = [name for name in values if name.endswith(("origin", "region")) and name not in offsets]
     for name in offsets:
         yield enlarged([*before, last.but(**{name: values[name] + _FAR_OFFSET})], _FAR_OFFSET)
     if isinstance(last, Launch):
         yield from _with_items(before, last)
-    else:
-        sides = ((name, axis) for name in places if name not in offsets for axis in range(3))
-        yield from (_with_side(before, last, name, axis) for name, axis in sides)
+    yield from (_with_side(before, last, name, axis) for name in boxes for axis in range(3))
     if "size" in values and not isinstance(values["size"], tuple):
         yield from _with_sizes(before, last, offsets)
     elif operands_of(ops):

@@ -113,13 +113,15 @@ class Variations:
             builder.keep([stage.again(lead, aside=not led.isdisjoint(used))])
         if not stays_last and choices.below(5) < (4 if lead else 2):
             builder.subject = stage.bystander()
-            builder.draw(choices.pick(self._neighbours) if self._neighbours else None)
+            builder.draw(
+                choices.pick(self._neighbours) if self._neighbours and choices.below(5) else scenes.add_launch
+            )
         builder.subject = subject
 
     def _add_neighbour(self) -> None:
         """A command on the subject."""
         builder = self._builder
-        if self._choices.one_in(4):
+        if self._choices.one_in(2):
             scenes.add_launch(builder)
         elif draws := neighbours(builder, type(builder.state.objects.get(builder.subject))):
             builder.draw(self._choices.pick(draws))

@@ -26,7 +26,7 @@ class Scenes(FromSavedStates):
             for _ in range(choices.between(3, 8)):
                 if choices.one_in(6):
                     add_circumstance(builder)
-                elif choices.one_in(8):
+                elif choices.one_in(5):
                     add_launch(builder)
                 builder.draw_evenly(
                     acting if choices.below(5) else stem.families | drafts.families & EVERYDAY
