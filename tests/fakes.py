@@ -79,7 +79,7 @@ class Reporter:
 class Runner:
     """`fault` gives a case's failure, if it has one. Time passes only here."""
 
-    is_nearly_done = True
+    is_slow = False  # it leaves time for all that can be done meanwhile
 
     def __init__(self, clock, fault=lambda case: None, cost=lambda case: 0.001):
         self.clock, self.fault, self.cost = clock, fault, cost
@@ -94,7 +94,9 @@ class Runner:
     def submit(self, cases, may_compile):
         self.batches.append(cases)
 
-    def collect(self):
+    def collect(self, meanwhile):
+        while self.is_slow and meanwhile and meanwhile():
+            pass
         outcomes = []
         for case in self.batches[-1]:
             self.ran.append(case)

@@ -29,12 +29,12 @@ class Driver(fakes.Runner):
         super().__init__(clock)
         self.ways, self.armed, self.seen, self.hits = ways, True, False, {}
 
-    def collect(self):
+    def collect(self, meanwhile):
         for program, case in enumerate(self.batches[-1]):
             for step, operation in case.script.owners[:-1]:
                 if self.armed and any(op.keyword in self.ways for op in case.ops[operation:][:1]):
                     self.armed, self.seen, self.hits = False, True, {0: program << 32 | step}
-        return super().collect()
+        return super().collect(meanwhile)
 
     def drain(self):
         hits, self.hits = self.hits, {}

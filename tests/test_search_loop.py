@@ -116,10 +116,10 @@ def test_a_failure_loses_no_other_program_and_comes_with_its_workers_history():
     assert (bench.search.tally.programs, bench.search.tally.restarts) == (len(bench.runner.ran), 2)
 
 
-@pytest.mark.parametrize(("is_nearly_done", "batches"), [(True, 1), (False, 3)])
-def test_more_programs_are_made_ahead_while_the_worker_is_busy(is_nearly_done, batches):
+@pytest.mark.parametrize(("is_slow", "batches"), [(False, 0), (True, 3)])
+def test_more_programs_are_made_ahead_while_the_worker_is_busy(is_slow, batches):
     bench = Bench()
-    bench.runner.is_nearly_done = is_nearly_done
+    bench.runner.is_slow = is_slow
     bench.use(Numbered("a")).run(200)
     (counts,) = bench.scheduler.report()[0].values()
     assert counts.drawn - counts.run == batches * BATCH

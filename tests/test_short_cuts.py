@@ -75,7 +75,7 @@ class Waits:
     def submit(self, cases, timeout, grace, may_compile, asleep):
         self.timeout = timeout or self.options.timeout
 
-    def collect(self, keep_if_refused):
+    def collect(self, meanwhile, keep_if_refused):
         return [Outcome(Failure(kind="hang", operation=0)) if self.hangs else Outcome(seconds=self.seconds)]
 
 

@@ -40,6 +40,9 @@ _SLOWEST_BYTES = 2e6  # a second, so that a simulator's large launch is no hang
 _FLOOD = 4 * MIB
 _LOW_DISK = 2 * MIB
 
+# Does a little other work while the worker has nothing to show, and says whether it found any.
+Meanwhile = Callable[[], bool] | None
+
 
 def _builds(step: Step) -> bool:
     return isinstance(step, Build) or (isinstance(step, Call) and "Program" in step.function)
@@ -269,12 +272,9 @@ class Runner:
             grace = grace or min(self._timeout / 10, 3)
             self._send(protocol.Run([case.script.steps for case in cases], grace, loop_seconds))
 
-    @property
-    def is_nearly_done(self) -> bool:
-        """The worker has begun the last of what was submitted."""
-        return self.workers.shared.progress[SharedMemory.PROGRAM] >= len(self._submitted) - 1
-
-    def collect(self, *, keep_worker: bool = False, keep_if_refused: bool = False) -> list[Outcome]:
+    def collect(
+        self, meanwhile: Meanwhile = None, *, keep_worker: bool = False, keep_if_refused: bool = False
+    ) -> list[Outcome]:
         """The outcomes of what was submitted, up to the first that did not pass. The rest does not count.
 
         `keep_if_refused` keeps a worker whose driver has only given a wrong error code. `keep_worker` is for a single
@@ -284,7 +284,7 @@ class Runner:
         for case in self._submitted:
             self.served += 1
             try:
-                outcome = self._converse(case, self._timeout)
+                outcome = self._converse(case, meanwhile)
             except _Lost as lost:
                 outcome = self._diagnose(case, lost)
             outcomes.append(outcome)
@@ -300,9 +300,13 @@ class Runner:
             self.on_anomaly(case, outcome)
         return outcomes
 
-    def _converse(self, case: Case, timeout: float) -> Outcome:
+    def _converse(self, case: Case, meanwhile: Meanwhile) -> Outcome:
+        channel = self.workers.channel
+        assert channel
         while True:
-            reply = self._receive(timeout, None, case)
+            while meanwhile and not channel.has_news and meanwhile():
+                pass
+            reply = self._receive(self._timeout, None, case)
             if isinstance(reply, protocol.Broken):
                 return Outcome(inconclusive=reply.reason)
             try:

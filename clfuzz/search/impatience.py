@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from clfuzz.findings.failure import Outcome
 from clfuzz.program.simulate import Case
-from clfuzz.runner.runner import Runner
+from clfuzz.runner.runner import Meanwhile, Runner
 from clfuzz.search.reporter import Clock
 
 _TIMEOUT, _GRACE = 1.0, 0.1  # seconds, for a hang and for a callback
@@ -32,10 +32,6 @@ class Impatient:
     def served(self) -> int:
         return self._runner.served
 
-    @property
-    def is_nearly_done(self) -> bool:
-        return self._runner.is_nearly_done
-
     def _hurries(self) -> bool:
         is_quick = self._passed >= _PROOF and self._seconds < self._passed * _QUICK
         return "hang" in self._kinds_seen or (self._is_small and is_quick)
@@ -55,9 +51,9 @@ class Impatient:
         asleep = self._asleep if may_hurry else None
         self._runner.submit(cases, self._timeout, self._grace, may_compile=may_compile, asleep=asleep)
 
-    def collect(self) -> list[Outcome]:
+    def collect(self, meanwhile: Meanwhile = None) -> list[Outcome]:
         """A new worker must build its kernels again, so one that has only refused a small program goes on."""
-        outcomes = self._runner.collect(keep_if_refused=self._is_small)
+        outcomes = self._runner.collect(meanwhile, keep_if_refused=self._is_small)
         last = outcomes[-1]
         if self._is_small:
             self._passed += len(outcomes) - (not last.passed)

@@ -1,7 +1,8 @@
 """The search itself: make programs while the worker runs the last ones, and act on what they did."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Protocol
 
 from msgspec import Struct
@@ -9,6 +10,7 @@ from msgspec import Struct
 from clfuzz.findings.failure import Outcome
 from clfuzz.generate import frames
 from clfuzz.program.simulate import Case
+from clfuzz.runner.runner import Meanwhile
 from clfuzz.runner.target import TargetError
 from clfuzz.search.kernel_pool import KernelPool
 from clfuzz.search.reporter import Clock
@@ -29,10 +31,8 @@ class Runs(Protocol):
 
     @property
     def served(self) -> int: ...
-    @property
-    def is_nearly_done(self) -> bool: ...
     def submit(self, cases: Sequence[Case], *, may_compile: bool) -> None: ...
-    def collect(self) -> list[Outcome]: ...
+    def collect(self, meanwhile: Meanwhile) -> list[Outcome]: ...
 
 
 class Tally(Struct):
@@ -115,16 +115,25 @@ class Search:
             self.history = []
             self._pool.note_new_worker()
 
-    def _plan(self, *, while_busy: bool = False) -> None:
-        """A batch, and more while the worker is busy. But what follows a slow program depends on what that has cost."""
-        waiting, runs_ahead = self._waiting, while_busy and not self._scheduler.repeatable
-        for _ in range(self._size * (_BATCHES_AHEAD if runs_ahead else 1) - len(waiting)):
-            if (waiting and waiting[-1][1].slow_for) or (
-                len(waiting) >= self._size and self._runner.is_nearly_done
-            ):
+    def _planning(self, batches: int) -> Iterator[bool]:
+        """One attempt at a time. What follows a slow program depends on what that has cost, so it ends there."""
+        waiting = self._waiting
+        for _ in range(self._size * batches - len(waiting)):
+            if waiting and waiting[-1][1].slow_for:
                 return
             if entry := self._scheduler.next():
-                self._waiting.append(entry)
+                waiting.append(entry)
+            yield True
+
+    def _plan(self) -> None:
+        for _ in self._planning(1):
+            pass
+
+    def _plan_ahead(self) -> Meanwhile:
+        if self._scheduler.repeatable:  # how far it gets must not depend on the worker's speed
+            self._plan()
+            return None
+        return partial(next, self._planning(_BATCHES_AHEAD), False)
 
     def _take(self) -> list[Entry]:
         waiting = self._waiting
@@ -141,9 +150,9 @@ class Search:
             return [Outcome(inconclusive=str(error))]
         if needs_worker:
             self._setback.starts.append(self._clock() - began)
-        if plans_ahead and self._most_at_once > 1:
-            self._plan(while_busy=True)
-        outcomes = self._runner.collect()
+        outcomes = self._runner.collect(
+            self._plan_ahead() if plans_ahead and self._most_at_once > 1 else None
+        )
         if self.history and self._runner.served == len(outcomes):  # these wanted a worker of their own
             self.history = []
             self._pool.note_new_worker()

@@ -2,6 +2,7 @@
 
 import mmap
 import os
+import select
 import socket
 from typing import Any
 
@@ -111,6 +112,13 @@ class Channel:
         self._encode = msgspec.msgpack.Encoder().encode
         self._decode = msgspec.msgpack.Decoder(incoming).decode
         self._unread = bytearray()  # bytes would be copied whole for each piece of a large message
+        self._poll = select.poll()
+        self._poll.register(connection, select.POLLIN)
+
+    @property
+    def has_news(self) -> bool:
+        """A message has begun to arrive, or the other side has gone."""
+        return bool(self._unread or self._poll.poll(0))
 
     def send(self, message: _Message) -> None:
         body = self._encode(message)
