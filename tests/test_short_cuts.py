@@ -114,3 +114,11 @@ def test_a_batch_is_kept_as_a_binary_only_if_the_driver_takes_as_long_again(tmp_
         assert note.with_suffix("").exists() == is_kept
         runner.restart()
         assert runner.run(case).passed
+
+
+def test_other_work_is_done_only_until_the_worker_has_something_to_show(embedded):
+    """This work never runs out, and the worker cannot go on with a large read until its start has been compared."""
+    runner, _ = embedded
+    large = case_of("a = buffer size=20000000 data=1; read a")
+    runner.submit([large, large])
+    assert [outcome.passed for outcome in runner.collect(lambda: True)] == [True, True]

@@ -70,6 +70,7 @@ class Triager:
     def _take_turn(self, stages: Sequence[Stage], *, ending: bool) -> Stage | None:
         self._pipe.check()
         self._chores.do_what_is_due()
+        self._triage.is_beside_search = not ending
         try:
             return self._pipe.patiently(lambda: self._queue.take_turn(stages, ending=ending))
         except (DeviceTrouble, TargetError) as problem:

@@ -61,7 +61,11 @@ def _say_replay(result: Replay) -> None:
         formerly = f"{result.formerly_reproduced} of {result.former_runs}"
         otherwise = f"; {result.failed_otherwise} showed another fault" * bool(result.failed_otherwise)
         say(f"  failed {result.reproduced} of {result.runs}, formerly {formerly}{otherwise}")
-    for line in (result.message, result.original and f"the original program {result.original}"):
+    for line in (
+        result.message,
+        result.when_busy and f"with all cores busy it {result.when_busy}",
+        result.original and f"the original program {result.original}",
+    ):
         if line:
             say(f"  {line}")
     if result.library:

@@ -30,6 +30,7 @@ from clfuzz.program.realign import realign
 from clfuzz.program.simulate import Case, simulate
 from clfuzz.reports import explain
 from clfuzz.reports.backtrace import backtrace_text
+from clfuzz.runner.crowding import busy_cores
 from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import Options, Target, TargetError
 from clfuzz.targets import discovery, probes
@@ -166,7 +167,9 @@ class _Replaying:
             if not report.runs:
                 self._run_plainly(runner, case, runs)
             if not (self._own or self._other or wrap) and report.runs > len(self._excuses):
-                self._replay_original(runner, limits)
+                self._run_when_busy(runner, case, runs)
+                if not report.failure:
+                    self._replay_original(runner, limits)
         except TimeIsUp:
             report.timed_out = True
             runner.restart()
@@ -216,6 +219,25 @@ class _Replaying:
             report.result = "pass"
             if report.timed_out:
                 report.message = "the time was up, but so many runs miss the bug less than one time in 20"
+
+    def _run_when_busy(self, runner: Runner, case: Case, runs: int | None) -> None:
+        """A race that a campaign loses every time may never be lost on an idle machine."""
+        report, most = self.report, runs or runs_needed(self._finding)
+        with busy_cores():
+            for number in range(1, most + 1):
+                self._progress.now(f"{self._finding.id}, run {number} of {most} with all cores busy")
+                runner.restart()
+                outcome = runner.run(case)
+                failure = outcome.failure
+                if failure and is_own_failure(case.ops, self._finding.failure, failure):
+                    report.result, report.failure, report.when_busy = "driver-fault", failure, "fails"
+                    report.message = f"it passed until all cores were kept busy: {_describe(case, failure)}"
+                    return
+                if failure:
+                    report.when_busy = f"shows another fault: {headline(case.ops, failure)}"
+                elif outcome.inconclusive:
+                    report.when_busy = f"has no verdict: {outcome.inconclusive}"
+        report.when_busy = report.when_busy or "passes"
 
     def _replay_original(self, runner: Runner, limits: Limits) -> None:
         """A fix must hold for the program as it was first seen too. Another bug in it is not this one."""

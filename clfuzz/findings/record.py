@@ -54,6 +54,7 @@ class Native(Struct, frozen=True):
     runs: int = 0
     failed: int = 0
     problem: str = ""
+    busy: bool = False  # all cores were kept busy for these runs, since it had passed without that
 
 
 class Face(Struct, kw_only=True):

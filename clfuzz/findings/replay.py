@@ -20,6 +20,7 @@ class Replay(Struct, kw_only=True):
     timed_out: bool = False
     former_runs: int = 0
     formerly_reproduced: int = 0
+    when_busy: str = ""  # what the program did while every core was kept busy
     original: str = ""  # what the program did as it was first seen
     failure: Failure | None = None
     driver: str = ""

@@ -142,7 +142,8 @@ def native(finding: Finding) -> str:
         return "repro.c has not been run yet."
     if result.problem:
         return f"repro.c could not be tried: {result.problem}"
-    return f"repro.c failed in {result.failed} of {result.runs} runs."
+    condition = " while other processes kept all cores busy, and passed otherwise" * result.busy
+    return f"repro.c failed in {result.failed} of {result.runs} runs{condition}."
 
 
 def is_memory_safety(finding: Finding) -> bool:

@@ -126,6 +126,20 @@ def _in_loops(trial: Trial, bodies: Sequence[Sequence[Op]], seconds: float) -> F
     return None
 
 
+def _in_a_crowd(trial: Trial, whole: Case) -> Found:
+    """The program, and then a loop of it, while all cores are kept busy."""
+    if not trial.may_crowd:
+        return None
+    trial.needs_crowd = True
+    if trial.again(whole) and trial.again(whole):
+        trial.is_dependable, trial.fresh = True, trial.failure.kind != "leak"
+        return list(whole.ops)
+    bodies = [body_of(whole.ops)[0]] * (trial.failure.kind != "leak")
+    found = yield from _in_loops(trial, bodies, SHORT_LOOP)
+    trial.needs_crowd = found is not None
+    return found
+
+
 def _after_history(trial: Trial, bisection: Bisection, most: int, keeps: Callable[[Op], bool]) -> Found:
     is_back = yield from within(_HISTORY_SECONDS, bisection.reach_back(most, keeps))
     if not (is_back or (most == _RECENT and (yield from bisection.go_twice()))):
@@ -169,7 +183,7 @@ def _leak_after_history(trial: Trial, check: Case, earlier: Sequence[bytes]) -> 
 
 
 def confirm(trial: Trial, ops: Sequence[Op], earlier: Sequence[bytes]) -> Found:
-    """The program alone; then repeated, for races; then after the programs that ran before it."""
+    """The program alone; then repeated or on a busy machine, for races; then after the programs that ran before it."""
     plain = [op for op in ops if not isinstance(op, Setting)]
     if len(plain) < len(ops) and (unset := salvage(plain, trial.limits)) and trial.again(unset):
         ops = unset.ops  # most bugs need no setting, and each choice of them has its own kernels to compile
@@ -196,7 +210,9 @@ def confirm(trial: Trial, ops: Sequence[Op], earlier: Sequence[bytes]) -> Found:
     trial.needs_size = False  # a race passes at any size, now and then
     yield None
     if is_leak:
-        return (yield from _leak_after_history(trial, whole, earlier))
+        return (yield from _in_a_crowd(trial, whole)) or (
+            yield from _leak_after_history(trial, whole, earlier)
+        )
     # Rounds of a large program take seconds each, and what needs many of them seldom needs their size too.
     bodies = [*[scaled_to(body, _MODEST)] * (case.footprint > LARGE_FOOTPRINT), body_of(case.ops)[0], *bare]
     if found := (yield from _in_loops(trial, bodies, SHORT_LOOP)):
@@ -204,6 +220,8 @@ def confirm(trial: Trial, ops: Sequence[Op], earlier: Sequence[bytes]) -> Found:
     if hits or trial.rate(case, 3):  # it depends on how the process happens to start
         trial.tries = 8
         return list(case.ops)
+    if found := (yield from _in_a_crowd(trial, whole)):
+        return found
     bisection, is_lent = Bisection(trial, earlier, case), partial(_is_lent, trial)
     found = yield from _after_history(trial, bisection, _RECENT, is_lent)
     found = found or (yield from _in_loops(trial, bodies[::-1], LONG_LOOP))

@@ -36,6 +36,7 @@ class Desk:
         self.blocks = BlockFinder(runner, probed.limits)
         self.loan: Loan | None = None
         self.keeps_program = False  # nothing can tell whether a smaller one's `expect` lines would be right
+        self.is_beside_search = False  # which keeps the cores busy
         self.on_filed: Callable[[Filed], None] = lambda filed: None
         # Nothing of the sighting can be lost now.
         self.on_settled: Callable[[Filed], None] = lambda filed: None
@@ -67,7 +68,7 @@ class Desk:
             )
             return not slides and not self.keeps_program
 
-        trial.accepts = accepts
+        trial.accepts, trial.may_crowd = accepts, not self.is_beside_search
         if self.loan and any(op.builds_quickly() for op in ops) and self.loan.renew():
             trial.loan = self.loan
         return trial

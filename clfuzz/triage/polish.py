@@ -2,8 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import partial
+from contextlib import nullcontext, suppress
 
 from clfuzz.findings.record import Finding, Native
 from clfuzz.findings.signature import headline
@@ -17,7 +16,8 @@ from clfuzz.program.repeat import body_of, repeated
 from clfuzz.program.simulate import simulate
 from clfuzz.program.text import ProgramError
 from clfuzz.reports.bundle import report_file, reproducer
-from clfuzz.repro.verify import try_reproducer
+from clfuzz.repro.verify import NativeResult, try_reproducer
+from clfuzz.runner.crowding import busy_cores
 from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import Options, Target, TargetError
 from clfuzz.targets import discovery, probes
@@ -30,9 +30,11 @@ _MAX_NATIVE_ROUNDS = 2_000_000
 _PASSES = "passes"
 _TIMEOUT_ELSEWHERE = 3.0
 
+_Form = tuple[Sequence[Op], bool]  # a program to print, and whether faithfully
 
-def _forms(finding: Finding, ops: Sequence[Op]) -> list[tuple[Sequence[Op], bool]]:
-    """Programs to print, and whether faithfully; the plainest first. C is faster, so a race may need more rounds."""
+
+def _forms(finding: Finding, ops: Sequence[Op]) -> list[_Form]:
+    """The plainest first. C is faster, so a race may need more rounds."""
     body, repeat = body_of(ops)
     forms = [(ops, False), (ops, True)]
     if repeat and not repeat.leaks:
@@ -43,39 +45,49 @@ def _forms(finding: Finding, ops: Sequence[Op]) -> list[tuple[Sequence[Op], bool
     return [*forms, (repeated(body, 1000), True)] if finding.kind == "crash" and repeat is None else forms
 
 
-def verify_reproducer(store: Store, probed: ProbedTarget, finding: Finding) -> Work[None]:
-    ops, limits = store.program(finding).ops, probed.limits
-    best: tuple[Native, str] | None = None
-    spent, may_rename_device = 0.0, any(isinstance(op, Setting) for op in ops)
-    for form, faithful in _forms(finding, ops):
-        yield None
+def _try_form(
+    probed: ProbedTarget, finding: Finding, ops: Sequence[Op], form: _Form, *, busy: bool = False
+) -> Work[tuple[Native, str]]:
+    yield None
+    printed, faithful = form
+    source = reproducer(finding, printed, probed.limits, faithful=faithful, shift=len(printed) > len(ops))
+    is_slow = finding.kind == "hang" or Specimen(ops, finding.failure).is_never_freed
+    runs = 1 if is_slow else _RACE_RUNS if body_of(printed)[1] else 3
+    may_rename_device = any(isinstance(op, Setting) for op in ops)
+    device = None if may_rename_device else probed.profile.device.name
+
+    def attempt() -> NativeResult:
+        with busy_cores() if busy else nullcontext():
+            return try_reproducer(
+                source, probed.target, device, heap_check=finding.heap_check, runs=runs, most_passes=2
+            )
+
+    # Two programs at once on a GPU would leave open which of them harmed it.
+    result = (yield from aside(attempt)) if probed.limits.is_cpu else attempt()
+    return Native(result.runs, result.failed, result.problem, busy), source
+
+
+def _best_reproducer(probed: ProbedTarget, finding: Finding, ops: Sequence[Op]) -> Work[tuple[Native, str]]:
+    tried, spent = [], 0.0
+    for form in _forms(finding, ops):
         began = time.monotonic()
-        source = reproducer(finding, form, limits, faithful=faithful, shift=len(form) > len(ops))
-        is_slow = finding.kind == "hang" or Specimen(ops, finding.failure).is_never_freed
-        runs = 1 if is_slow else _RACE_RUNS if body_of(form)[1] else 3
-        device = None if may_rename_device else probed.profile.device.name
-        attempt = partial(
-            try_reproducer,
-            source,
-            probed.target,
-            device,
-            heap_check=finding.heap_check,
-            runs=runs,
-            most_passes=2,
-        )
-        # Two programs at once on a GPU would leave open which of them harmed it.
-        result = (yield from aside(attempt)) if limits.is_cpu else attempt()
-        native = Native(result.runs, result.failed, result.problem)
+        native, source = yield from _try_form(probed, finding, ops, form)
+        tried.append((native, source))
         spent += time.monotonic() - began
-        if best is None or native.failed * max(best[0].runs, 1) > best[0].failed * max(native.runs, 1):
-            best = native, source
-        if native.problem or native.failed == native.runs or (form is not ops and spent > _VERIFY_SECONDS):
+        if native.problem or native.failed == native.runs or (form[0] is not ops and spent > _VERIFY_SECONDS):
             break
-    assert best
+    if not any(native.failed or native.problem for native, _ in tried):
+        tried.append((yield from _try_form(probed, finding, ops, (ops, True), busy=True)))
+    return max(tried, key=lambda each: each[0].failed / max(each[0].runs, 1))
+
+
+def verify_reproducer(store: Store, probed: ProbedTarget, finding: Finding) -> Work[None]:
+    ops = store.program(finding).ops
+    native, source = yield from _best_reproducer(probed, finding, ops)
     with store.editing(finding.id) as current:
         if store.program(current).ops == ops:  # it may have been improved meanwhile
-            current.native = best[0]
-            store.write(current, {"repro.c": best[1], **report_file(current, ops, probed.target)})
+            current.native = native
+            store.write(current, {"repro.c": source, **report_file(current, ops, probed.target)})
 
 
 def _answer(

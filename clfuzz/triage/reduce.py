@@ -36,8 +36,9 @@ class Reduced(Struct):
     overtaker: str = ""
 
 
-def _run_apart(like: Runner, case: Case) -> Outcome:
-    with Runner(like.target, like.options) as runner:
+def _run_apart(trial: Trial, case: Case) -> Outcome:
+    like = trial.runner
+    with Runner(like.target, like.options) as runner, trial.crowd():
         runner.on_run = like.on_run
         return runner.run(case)
 
@@ -49,7 +50,7 @@ def _fails_patiently(trial: Trial, case: Case, *, has_failed: bool) -> Work[bool
     """
     if trial.failure.kind != "hang":
         return trial.alone(case, patient=not (has_failed and trial.failure.kind == "crash"))
-    return trial.shown_by(case, (yield from aside(lambda: _run_apart(trial.runner, case))))
+    return trial.shown_by(case, (yield from aside(lambda: _run_apart(trial, case))))
 
 
 def measure(trial: Trial, ops: Sequence[Op], runs: int = _RUNS) -> Work[tuple[int, int]]:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from clfuzz.api.limits import Limits
 from clfuzz.findings.failure import Failure, Outcome
@@ -10,6 +10,7 @@ from clfuzz.findings.signature import culprit, describe_op, is_erratic, site
 from clfuzz.model.errors import Rejected
 from clfuzz.ops.base import Op
 from clfuzz.program.simulate import Case, simulate
+from clfuzz.runner.crowding import busy_cores
 from clfuzz.runner.runner import Runner
 from clfuzz.triage.loan import Loan
 
@@ -50,6 +51,8 @@ class Trial:
         self.shuns_zeros = (
             False  # a driver that gives unset memory is often right by chance where they are due
         )
+        self.may_crowd = False  # the machine may be idle, which it was not when the failure was seen
+        self.needs_crowd = False  # its runs have all cores kept busy
         self.was_disturbed = False
         self.saved_as = ""  # the id of its finding, once there is one
         self._site, self._writer, self._on_other = site(failure), _writer(ops, failure), on_other
@@ -79,6 +82,9 @@ class Trial:
         finally:
             self.loan = loan
 
+    def crowd(self) -> AbstractContextManager[None]:
+        return busy_cores() if self.needs_crowd else nullcontext()
+
     def case(self, ops: Sequence[Op]) -> Case | None:
         try:
             return simulate(ops, self.limits)
@@ -107,7 +113,8 @@ class Trial:
     def _run(self, cases: Sequence[Case], *, patient: bool = False) -> list[Outcome]:
         """A run that the machine has disturbed says nothing. Raises OSError while the disk is full."""
         for _ in range(_MOST_DISTURBANCES):
-            outcomes = self._run_once(cases, patient=patient)
+            with self.crowd():
+                outcomes = self._run_once(cases, patient=patient)
             if not outcomes[-1].disturbed:
                 break
             self.runner.require_room()
