@@ -3,6 +3,7 @@
 import re
 import shutil
 import tempfile
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -20,6 +21,7 @@ from clfuzz.program.realign import realign
 from clfuzz.program.simulate import simulate
 from clfuzz.reports.markdown import markdown_report
 from clfuzz.repro.command import shell_command
+from clfuzz.runner.crowding import busy_cores
 from clfuzz.runner.runner import Runner
 from clfuzz.runner.target import Options, Target
 from clfuzz.targets import probes
@@ -41,9 +43,10 @@ def run_again(store: Store, finding: Finding, target: Target) -> None:
     with Runner(target, options) as runner:
         probed = ProbedTarget(target, options, probes.profile(runner, user_events=needs_user_events(ops)))
         case = simulate(realign(ops, probed.limits.base_align), probed.limits)
-        for _ in range(runs_needed(finding)):
+        for is_busy in sorted([False, True] * runs_needed(finding)):
             runner.restart(empty_cache=True)
-            failure = runner.run(case).failure
+            with busy_cores() if is_busy else nullcontext():
+                failure = runner.run(case).failure
             if failure and failure.kind == finding.kind and is_own_failure(ops, finding.failure, failure):
                 break
         else:

@@ -41,6 +41,12 @@ FILL = crashed("clEnqueueFillBuffer", "fill")
 HEAP = crashed("clFinish", "release", signal="SIGABRT", message="free(): invalid pointer")
 HANG, LEAK = Failure(kind="hang", operation=1), Failure(kind="leak", operation=1)
 REFUSED = Failure(kind="wrong-error", operation=1, function="clEnqueueFillBuffer", code=-30)
+NO_MUTEX = crashed(
+    "clFinish", "retain", signal="SIGABRT", message="PTHREAD ERROR in retain(): Invalid argument"
+)
+AT_MUTEX = structs.replace(
+    HANG, function="clFinish", frames=(Frame("libc.so.6", 16, "pthread_mutex_lock", False),)
+)
 
 
 @pytest.mark.parametrize(
@@ -61,6 +67,9 @@ REFUSED = Failure(kind="wrong-error", operation=1, function="clEnqueueFillBuffer
             False,
         ),
         (PLAIN, FILL, HANG, False),
+        (PLAIN, NO_MUTEX, AT_MUTEX, True),
+        (PLAIN, AT_MUTEX, NO_MUTEX, True),
+        (PLAIN, NO_MUTEX, structs.replace(AT_MUTEX, function="clFlush"), False),
         (PLAIN, FILL, REFUSED, False),
         (PLAIN, FILL, crashed("clFinish", "other", message="heap-buffer-overflow"), True),
         (PLAIN, HEAP, FILL, True),

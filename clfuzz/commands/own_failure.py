@@ -19,6 +19,8 @@ def is_own_failure(ops: Sequence[Op], known: Failure, seen: Failure) -> bool:
         is_race = known.kind == "crash" and body_of(ops)[1] is not None
         if is_race or _is_corruption(known) or (known.kind != "hang" and _is_corruption(seen)):
             return True
+    if seen.lost_a_lock_like(known) or known.lost_a_lock_like(seen):
+        return True
     if seen.kind != known.kind:
         return False
     match known.kind:
