@@ -233,4 +233,35 @@ class Digest(Linear):
             out.known[:] = whole_words(known.view(np.uint8))
 
 
-KERNELS = (Add, CopyBytes, XorVector, Affine, LookUp, CopyIfGiven, TurnTriples, Tally, Digest)
+def _value_params(**sizes: int) -> list[Param]:
+    return [value_param(name, size) for name, size in sizes.items()]
+
+
+class Spread(Linear):
+    """As many arguments as an application's kernels have, and a second result behind them all."""
+
+    name = "spread"
+    params = (
+        elements("low", 4, reads=False, writes=True),
+        *_value_params(a=1, b=8, c=2, d=4, e=1, f=1, g=8),
+        elements("first", 4),
+        *_value_params(h=2, j=4, k=1),
+        elements("second", 4, null=True),
+        *_value_params(l=8, m=1, n=4, o=2),
+        elements("high", 4, writes=True),
+    )
+
+    def compute(self, geometry: Geometry, args: Sequence[Any]) -> None:
+        low, first, second, high = (arg for arg in args if not isinstance(arg, bytes))
+        values = (number(arg) for arg in args if isinstance(arg, bytes))
+        key = sum((2 * place + 1) * value for place, value in enumerate(values))
+        low.data.view(WORD)[:] = first.data.view(WORD) + np.uint32(key & 0xFFFFFFFF)
+        low.known[:] = whole_words(np.ascontiguousarray(first.known))
+        high.data.view(WORD)[:] ^= np.uint32(key >> 32 & 0xFFFFFFFF)
+        if second is not None:
+            high.data[:] ^= second.data
+            high.known[:] &= second.known
+        high.known[:] = whole_words(high.known)
+
+
+KERNELS = (Add, CopyBytes, XorVector, Affine, LookUp, CopyIfGiven, TurnTriples, Tally, Digest, Spread)
