@@ -70,6 +70,14 @@ def test_a_title_says_that_the_context_is_on_a_sub_device():
     assert said == "clEnqueueReadImage segfaults after clCreateContext on a sub-device"
 
 
+def test_a_leak_s_title_names_the_reads_that_it_needs():
+    ops = ops_of(
+        "repeat 200 leaks=yes;i = image size=1;b = buffer size=4;image_from_buffer i b;read_image i;end"
+    )
+    said = title_of(ops, Failure(kind="leak", operation=5))
+    assert said == "clEnqueueCopyBufferToImage leaks memory when followed by clEnqueueReadImage"
+
+
 def test_a_thread_of_the_program_is_not_called_the_driver_s():
     finding, ops = confirmed("865d20")
     assert "segfaults in a thread of the program" in title_of(ops, finding.failure)

@@ -95,11 +95,13 @@ def _subject(ops: Sequence[Op], failure: Failure) -> int | None:
 def _circumstances(ops: Sequence[Op], words: Wording, subject: int) -> str:
     """The calls that the sentence has yet to name."""
     calls: dict[int, str] = {}
+    is_leak = any(isinstance(op, Repeat) and op.leaks for op in ops)
     for index, op in reversed(list(enumerate(ops))):
         is_notable = _does_something(op) or bool(op.traits() and not isinstance(op, Query | Status))
         if isinstance(op, SetArgs):  # only a change once the kernel is launched
             is_notable = any(isinstance(each, Launch) and each.kernel == op.kernel for each in ops[:index])
         is_notable |= isinstance(op, OnDestroy) and subject < len(ops)  # it is not what has failed
+        is_notable |= is_leak and isinstance(op, Command)  # no read is there to look at bytes
         if is_notable and len(calls) < _MOST_CALLS and not words.has_told(op) and words.function(index):
             calls[index] = words.call(index)
     before = listed(calls[index] for index in sorted(calls) if index < subject)
