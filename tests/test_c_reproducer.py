@@ -15,6 +15,7 @@ import pytest
 from fakes import ops_of
 from msgspec import structs
 
+from clfuzz.api import constants as cl
 from clfuzz.api.data import PERIOD, seeded
 from clfuzz.api.limits import Limits
 from clfuzz.choices import SeededChoices
@@ -164,6 +165,17 @@ def test_a_name_may_come_back_with_another_type():
     assert_clean(
         source_of(case_of("repeat 1; a = buffer size=4; end; repeat 2; a = queue; end; a = user_event"))
     )
+
+
+@both_forms
+@pytest.mark.parametrize(("units", "code"), [(2, 2), (3, 0), (4, 0), (16, 0)])
+def test_equal_sub_devices_are_as_many_as_the_machine_has(driver, tmp_path, faithful, units, code):
+    limits = Limits(compute_units=4, max_parts=4, partitions=(cl.EQUALLY,))
+    program = "d = partition equally=yes; retain d; x = context partition=d devices=2; b = buffer size=4 data=1; read b"
+    source = source_of(case_of(program, limits), faithful=faithful)
+    assert_clean(source)
+    machine = structs.replace(driver("pocl-7.1"), env=(("POCL_CPU_MAX_CU_COUNT", str(units)),))
+    assert run(source, machine, tmp_path).returncode == code
 
 
 def test_text_from_a_driver_stays_text(target, tmp_path):

@@ -39,7 +39,7 @@ def pointer_declaration(function: str) -> str:
 def expression(out: Listing, step: Call) -> str:
     """The variables that the call writes to are declared first."""
     params = CALLS[step.function].params
-    texts = [_argument(out, *param, value) for param, value in zip(params, step.args, strict=False)]
+    texts = [argument(out, *param, value) for param, value in zip(params, step.args, strict=False)]
     for index, value in enumerate(step.args):
         if params[index][0] == "bytes" and isinstance(value, str) and step.args[index - 1] == 8:
             texts[index - 1] = f"sizeof {out.names[value]}"
@@ -47,7 +47,7 @@ def expression(out: Listing, step: Call) -> str:
     return f"{symbol(step.function)}({', '.join(texts)})"
 
 
-def _argument(out: Listing, kind: str, detail: str, value: Any) -> str:
+def argument(out: Listing, kind: str, detail: str, value: Any) -> str:
     if value is None:
         return "NULL"
     match kind:
@@ -141,7 +141,7 @@ def _dispatch(out: Listing, change: Dispatch) -> str:
     svm_args = [f"{{{index}, 0, {out.pointer(pointer)}}}" for index, pointer in change.svm_args]
     members = [out.names[change.command], f"{len(args)}, {len(svm_args)}, 0, {change.dimensions}"]
     members += (_array(out, "dispatch_arg", each) for each in (args, svm_args, []))
-    members += (_argument(out, "sizes", "", each) for each in (change.offset, change.size, change.local))
+    members += (argument(out, "sizes", "", each) for each in (change.offset, change.size, change.local))
     return _struct(out, "dispatch_config", members)
 
 

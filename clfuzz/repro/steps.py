@@ -34,6 +34,7 @@ from clfuzz.findings.failure import Failure
 from clfuzz.program.simulate import Case
 from clfuzz.repro import c_syntax, calls
 from clfuzz.repro.checks import Checks
+from clfuzz.repro.equal_parts import EqualParts, makes_equal_parts
 from clfuzz.repro.listing import Listing
 from clfuzz.repro.memory import HostMemory
 from clfuzz.repro.verify import COLD_START
@@ -60,7 +61,7 @@ class Printer:
         self.checks = Checks(self.out, case, failure)
         self.programs: dict[tuple[str, str], str] = {}  # (source, options) -> its identifier
         self._case, self._failure, self._steps = case, failure, case.script.steps
-        self._host = HostMemory(self.out)
+        self._host, self._parts = HostMemory(self.out), EqualParts(self.out, self._steps)
         steps, chosen = self._steps, self.checks.chosen
         self._guarded = {step.name for step in steps if isinstance(step, Free) and step.check in chosen}
         self._unused = _unused_blocks(steps) - self._guarded
@@ -87,9 +88,10 @@ class Printer:
     def _print(self, index: int, stop: int) -> None:
         while index < stop:
             step = self._steps[index]
-            if self._is_at_fault(index):
-                self.out.add("/* The fault shows here. */")
-            self._print_step(index)
+            is_looped_over = (part := self._parts.subject_of(step)) and part.number
+            if not is_looped_over:
+                self.out.add(*["/* The fault shows here. */"] * self._is_at_fault(index))
+                self._print_step(index)
             index += 1 + (step.length if isinstance(step, Loop | Attempt | Together) else 0)
 
     def _is_at_fault(self, index: int) -> bool:
@@ -104,6 +106,12 @@ class Printer:
     def _print_step(self, index: int) -> None:
         out, step = self.out, self._steps[index]
         match step:
+            case Call() if first := self._parts.subject_of(step):
+                with self._parts.on_each(step, first) as call:
+                    self._call(call)
+            case Call() if makes_equal_parts(step):
+                self._call(step, self._case.script.excused.get(index), self._parts.creation(step))
+                self._parts.require_enough(step)
             case Call():
                 self._call(step, self._case.script.excused.get(index))
             case Build():
@@ -160,9 +168,9 @@ class Printer:
         if self._failure and self._failure.kind == "hang":
             self.out.add(f"alarm({_HANG_SECONDS + self._case.script.work // _BYTES_A_SECOND});")
 
-    def _call(self, step: Call, excused: int | None = None) -> None:
+    def _call(self, step: Call, excused: int | None = None, call: str = "") -> None:
         out, signature = self.out, CALLS[step.function]
-        call = calls.expression(out, step)
+        call = call or calls.expression(out, step)
         if step.function in _LOGGED:
             call = f"with_log({out.names[step.args[0]]}, {out.names[DEVICES[0]]}, {call})"
         if signature.returns_code and excused is None:

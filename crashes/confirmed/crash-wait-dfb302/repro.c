@@ -1,5 +1,6 @@
-/* A non-blocking clEnqueueSVMMemcpy on a queue with a device segfaults in a driver thread after
- * clCreateContext on a sub-device, clEnqueueMapBuffer and clEnqueueUnmapMemObject, in a loop
+/* A non-blocking clEnqueueSVMMemcpy on a queue with a device segfaults in
+ * Intel::OpenCL::Framework::BufferPointerArg::UnLockOnDevice after clCreateContext on a sub-device,
+ * clEnqueueMapBuffer and clEnqueueUnmapMemObject, in a loop
  * Found by clfuzz on AMD EPYC (Intel(R) OpenCL, OpenCL 3.1 LINUX).
  * cc repro.c -lOpenCL && ./a.out [device index or name]   exits 0: driver right, 1: wrong, 2: cannot run */
 #define _DEFAULT_SOURCE
@@ -33,12 +34,14 @@ int main(int argc, char **argv) {
         cl_mem b1 = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 1, host1, &err);
         check(err, CL_SUCCESS, "clCreateBuffer");
         free(host1);
-        static cl_device_id d1[2];
+        static cl_device_id d1[4096];
+        static cl_uint d1_count;
         err = clCreateSubDevices(device,
-            (cl_device_partition_property[]){CL_DEVICE_PARTITION_EQUALLY, 1, 0, 0}, 2, d1, NULL);
+            (cl_device_partition_property[]){CL_DEVICE_PARTITION_EQUALLY, 1, 0, 0}, 4096, d1, &d1_count);
         if (err == CL_DEVICE_PARTITION_FAILED) STOP(2,
             "clCreateSubDevices gave CL_DEVICE_PARTITION_FAILED, as it may\n");
         check(err, CL_SUCCESS, "clCreateSubDevices");
+        if (d1_count <= 1) STOP(2, "the device has too few compute units\n");
         cl_context x1 = clCreateContext(NULL, 2, (cl_device_id[]){d1[0], d1[1]}, NULL, NULL, &err);
         check(err, CL_SUCCESS, "clCreateContext");
         cl_command_queue x1_q = clCreateCommandQueue(x1, d1[0], 0, &err);
@@ -69,8 +72,9 @@ int main(int argc, char **argv) {
         /* The fault shows here. */
         CHECK(clFinish(q));
         CHECK(clReleaseContext(x1));
-        CHECK(clReleaseDevice(d1[0]));
-        CHECK(clReleaseDevice(d1[1]));
+        for (cl_uint part = 0; part < d1_count; part++) {
+            CHECK(clReleaseDevice(d1[part]));
+        }
         CHECK(clReleaseMemObject(b1));
     }
     this_round = -1;

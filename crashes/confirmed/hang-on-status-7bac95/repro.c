@@ -29,12 +29,14 @@ int main(int argc, char **argv) {
     alarm(20);
     for (this_round = 0; this_round < 400000; this_round++) {
         alarm(20);
-        static cl_device_id d1[2];
+        static cl_device_id d1[4096];
+        static cl_uint d1_count;
         err = clCreateSubDevices(device,
-            (cl_device_partition_property[]){CL_DEVICE_PARTITION_EQUALLY, 1, 0, 0}, 2, d1, NULL);
+            (cl_device_partition_property[]){CL_DEVICE_PARTITION_EQUALLY, 1, 0, 0}, 4096, d1, &d1_count);
         if (err == CL_DEVICE_PARTITION_FAILED) STOP(2,
             "clCreateSubDevices gave CL_DEVICE_PARTITION_FAILED, as it may\n");
         check(err, CL_SUCCESS, "clCreateSubDevices");
+        if (d1_count <= 1) STOP(2, "the device has too few compute units\n");
         cl_context x1 = clCreateContext(NULL, 2, (cl_device_id[]){d1[0], d1[1]}, NULL, NULL, &err);
         check(err, CL_SUCCESS, "clCreateContext");
         cl_command_queue x1_q = clCreateCommandQueue(x1, d1[0], 0, &err);
@@ -59,12 +61,13 @@ int main(int argc, char **argv) {
         /* The fault shows here. */
         CHECK(clFinish(q));
         CHECK(clReleaseContext(x1));
-        CHECK(clReleaseDevice(d1[0]));
-        CHECK(clReleaseDevice(d1[1]));
+        for (cl_uint part = 0; part < d1_count; part++) {
+            CHECK(clReleaseDevice(d1[part]));
+        }
     }
     this_round = -1;
     CHECK(clFinish(q));
-    STOP(0, "passed\n");
+    STOP(0, "passed; if this is a race, try it with all cores busy too\n");
 }
 
 /* The rest is scaffolding. */

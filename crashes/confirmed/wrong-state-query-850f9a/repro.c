@@ -22,12 +22,14 @@ int main(int argc, char **argv) {
     cl_int err;
     set_up(argc, argv); /* makes `context` and the queue `q` */
 
-    static cl_device_id d1[2];
+    static cl_device_id d1[4096];
+    static cl_uint d1_count;
     err = clCreateSubDevices(device, (cl_device_partition_property[]){CL_DEVICE_PARTITION_EQUALLY, 1, 0, 0},
-        2, d1, NULL);
+        4096, d1, &d1_count);
     if (err == CL_DEVICE_PARTITION_FAILED) STOP(2,
         "clCreateSubDevices gave CL_DEVICE_PARTITION_FAILED, as it may\n");
     check(err, CL_SUCCESS, "clCreateSubDevices");
+    if (d1_count <= 1) STOP(2, "the device has too few compute units\n");
     cl_context x1 = clCreateContext(NULL, 2, (cl_device_id[]){d1[0], d1[1]}, NULL, NULL, &err);
     check(err, CL_SUCCESS, "clCreateContext");
     cl_command_queue x1_q = clCreateCommandQueue(x1, d1[0], 0, &err);
@@ -39,9 +41,10 @@ int main(int argc, char **argv) {
     CHECK(clReleaseCommandQueue(x1_q));
     CHECK(clFinish(q));
     CHECK(clReleaseContext(x1));
-    CHECK(clReleaseDevice(d1[0]));
-    CHECK(clReleaseDevice(d1[1]));
-    STOP(0, "passed\n");
+    for (cl_uint part = 0; part < d1_count; part++) {
+        CHECK(clReleaseDevice(d1[part]));
+    }
+    STOP(0, "passed; if this is a race, try it with all cores busy too\n");
 }
 
 /* The rest is scaffolding. */
