@@ -19,14 +19,17 @@ BUSY = "a = buffer size=64 data=1; b = buffer size=64; copy a b; {}; fill b patt
 class Heap:
     def __init__(self):
         self.checked, self.size, self.clock, self.dies = [], 1000, fakes.Clock(), False
+        self.seconds_a_run = 0
         self.watch, self.runs = HeapWatch(Steering(self.clock), LIMITS, self.run, self.clock), 0
 
     def run(self, case):
         self.runs += 1
+        self.clock.now += self.seconds_a_run
         body, repeat = body_of(case.ops)
         self.checked += [[op.keyword for op in body]] * bool(repeat and repeat.leaks)
-        self.size += 32 * sum(op.keyword in ("migrate", "retain") for op in case.ops)
-        return Outcome(fakes.crash_in("clFinish")) if self.dies else Outcome(heap=self.size)
+        gained = 32 * sum(op.keyword in ("migrate", "retain") for op in case.ops)
+        self.size += gained
+        return Outcome(fakes.crash_in("clFinish")) if self.dies else Outcome(heap=self.size, gained=gained)
 
     def checks_after(self, *operations):
         plans = [Plan(case_of(BUSY.format(each))) for each in operations]
@@ -45,6 +48,19 @@ def test_a_program_is_cut_down_and_checked_once_and_hides_no_other_leak(heap):
     assert heap.checks_after("finish", "migrate a", *quiet) == [["buffer", "migrate"]]
     checks = heap.checks_after("finish", "migrate b", "retain a", *quiet)
     assert checks == [["buffer", "migrate"], ["buffer", "retain"]]
+
+
+def test_a_program_that_gains_while_the_watch_rests_is_tried_afterwards(heap):
+    heap.seconds_a_run = 0.01
+    assert len(heap.checks_after("migrate a")) == 1
+    assert len(heap.checks_after("retain a")) == 1
+    heap.clock.now += 30
+    assert heap.checks_after("finish")[1:] == [["buffer", "retain"]]
+
+
+def test_a_program_that_has_only_filled_a_cache_costs_one_run(heap):
+    heap.watch.observe([Plan(case_of(BUSY.format("finish")))], [Outcome(heap=3000, gained=2000)])
+    assert (heap.runs, heap.checked) == (1, [])
 
 
 def test_the_first_program_on_a_new_path_is_tried_whatever_the_heap_did(heap):

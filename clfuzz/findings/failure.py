@@ -139,6 +139,7 @@ class Outcome(Struct):
     seconds: float = 0  # that the worker took, if it reached the end
     building: float = 0  # of those seconds
     heap: int = 0  # bytes that the worker had from malloc afterwards, if it looked
+    gained: int = 0  # of those, since the program began
     code: int = 0  # an unexpected one, whether it is a fault or not
     hung: bool = False  # likewise
     hasty: bool = False  # it proves nothing unless it comes again: a wait was short, or the worker not clean

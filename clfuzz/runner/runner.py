@@ -315,7 +315,7 @@ class Runner:
                 return Outcome(inconclusive="the worker's reply was damaged")
             if isinstance(reply, protocol.Done):
                 if failure or reply.code is None:
-                    costs = reply.seconds, reply.building, reply.heap
+                    costs = reply.seconds, reply.building, reply.heap, reply.gained
                     return Outcome(failure, "", "", *costs, reached_end=reply.code is None)
                 return judge_code(self._stop(case), reply, reply.code)
             if failure:

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import accumulate, islice
 
 from clfuzz.api.limits import Limits
 from clfuzz.findings.failure import Outcome
@@ -20,14 +19,13 @@ from clfuzz.search.source import Plan
 from clfuzz.search.steering import Steering
 from clfuzz.triage import causes
 
-_LOOK_AHEAD = 3  # programs after which the memory must still be held
-_RISES, _FIRSTS_AT_ONCE, _MOST_FIRSTS = 3, 16, 512  # programs
+_MOST_GAINERS, _FIRSTS_AT_ONCE, _MOST_FIRSTS = 64, 16, 512  # programs
 _SHARE = 0.1  # of the lane's time
 _SHRINKING, _REMEMBERED = 1.0, 60  # seconds
 
 
 class HeapWatch:
-    """A driver's threads free things late, so the heap's size jumps about. Its floor does not.
+    """Most programs that gain memory have filled a cache, or left something for a thread to free. Those gain it once.
 
     A try takes a few runs here and hundreds in triage, so a program is cut down first. That also tells leaks apart.
     """
@@ -37,6 +35,7 @@ class HeapWatch:
     ) -> None:
         self._steering, self._limits = steering, limits
         self._run, self._clock = run, clock
+        self._gainers: deque[Case] = deque(maxlen=_MOST_GAINERS)
         self._firsts: deque[Case] = deque(maxlen=_MOST_FIRSTS)
         self._recent: list[tuple[float, Pattern]] = []
         self._rests_until = self._gives_up_at = 0.0
@@ -46,24 +45,33 @@ class HeapWatch:
         self._firsts.append(case)
 
     def observe(self, plans: Sequence[Plan], outcomes: Sequence[Outcome]) -> None:
+        ran = zip(plans, outcomes, strict=True)
+        self._gainers += (plan.case for plan, each in ran if each.passed and each.gained >= LEAST_GROWTH)
         if (began := self._clock()) < self._rests_until or not outcomes[-1].passed:
             return
         self._recent = [(then, pattern) for then, pattern in self._recent if began - then < _REMEMBERED]
         self._gives_up_at = began + _SHRINKING
-        if case := next(filter(self._grows_each_time, self._candidates(plans, outcomes)), None):
+        if case := next(
+            filter(self._grows_each_time, self._candidates(plans[-1].case.script.settings)), None
+        ):
             self._check(self._shrunk(case.ops))
             if any(pattern.matches(case.ops) for _, pattern in self._recent[-1:]):
                 self._firsts.append(case)  # for a second leak behind this one
         self._rests_until = began + (self._clock() - began) / _SHARE
 
-    def _candidates(self, plans: Sequence[Plan], outcomes: Sequence[Outcome]) -> Iterator[Case]:
-        floors = list(accumulate((outcome.heap for outcome in reversed(outcomes)), min))[::-1]
-        rises = (i for i in range(1, len(floors) - _LOOK_AHEAD) if floors[i] - floors[i - 1] >= LEAST_GROWTH)
-        yield from islice(filter(None, (self._without_known(plans[index].case) for index in rises)), _RISES)
-        for _ in range(min(len(self._firsts), _FIRSTS_AT_ONCE)):
-            # The latest is the rarest.
-            if self._clock() < self._gives_up_at and (case := self._without_known(self._firsts.pop())):
-                yield case
+    def _candidates(self, settings: tuple[str, ...]) -> Iterator[Case]:
+        """The latest first, which of those on new paths is the rarest. Other settings would cost a worker."""
+        for waiting, most in (
+            (self._gainers, _MOST_GAINERS),
+            (self._firsts, _FIRSTS_AT_ONCE * (not settings)),
+        ):
+            for _ in range(min(len(waiting), most)):
+                if self._clock() >= self._gives_up_at:
+                    return
+                if (case := waiting.pop()).script.settings == settings and (
+                    rest := self._without_known(case)
+                ):
+                    yield rest
 
     def _without_known(self, case: Case) -> Case | None:
         known = [*(pattern for _, pattern in self._recent), *self._steering.avoided_leaks()]
@@ -73,14 +81,14 @@ class HeapWatch:
         return rest if rest and rest.ops and not any(each.matches(rest.ops) for each in known) else None
 
     def _grows_each_time(self, case: Case) -> bool:
-        return self._clock() <= self._gives_up_at and grows_each_time(lambda: self._heap_after(case))
+        return self._clock() <= self._gives_up_at and grows_each_time(lambda: self._outcome_of(case))
 
-    def _heap_after(self, case: Case) -> int:
-        """0 from the first failure on, since the worker is gone."""
+    def _outcome_of(self, case: Case) -> Outcome:
+        """An empty one from the first failure on, since the worker is gone."""
         if self._gives_up_at and (outcome := self._run(case)).passed:
-            return outcome.heap
+            return outcome
         self._gives_up_at = 0
-        return 0
+        return Outcome()
 
     def _shrunk(self, ops: Sequence[Op]) -> list[Op]:
         search = Search(ops, self._limits, lambda case, loose: self._grows_each_time(case), lambda: None)

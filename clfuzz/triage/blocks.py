@@ -222,7 +222,7 @@ class BlockFinder:
 
     def _grows(self, case: Case) -> bool:
         """One run of a leak passes, and a neighbour may have the leak too."""
-        return grows_each_time(lambda: self._tracing.run(case, ()).outcome.heap)
+        return grows_each_time(lambda: self._tracing.run(case, ()).outcome)
 
     def close(self) -> None:
         self._tracing.close()

@@ -38,6 +38,7 @@ from clfuzz.api.steps import (
 from clfuzz.system import memory_of
 from clfuzz.worker.calls import Caller
 from clfuzz.worker.fatal import reclaim_signals
+from clfuzz.worker.heap import Scales, memory_in_use
 from clfuzz.worker.memory import SPACE, HostMemory, store_seeded
 from clfuzz.worker.output import Output
 from clfuzz.worker.protocol import Channel, Done, Observed, Run, SharedMemory
@@ -45,35 +46,8 @@ from clfuzz.worker.session import Session
 from clfuzz.worker.threads import Threads
 
 _MAX_RECORDS = 4 * 1024
-_WEIGHING_SHARE = 0.03  # of the time; malloc walks its free lists to say how much is in use, and those grow
 _BUILD_ERRORS = {cl.ERROR[f"{stage}_PROGRAM_FAILURE"] for stage in ("BUILD", "COMPILE", "LINK")}
 _EVENT_FAILED = cl.ERROR["EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST"]
-_libc = ctypes.CDLL(None)
-
-
-class _HeapInfo(ctypes.Structure):
-    _fields_ = (("unused", ctypes.c_size_t * 4), ("mapped", ctypes.c_size_t), ("unused2", ctypes.c_size_t * 2),
-                ("used", ctypes.c_size_t), ("unused3", ctypes.c_size_t * 2))  # fmt: skip
-
-
-_heap_info = getattr(_libc, "mallinfo2", _HeapInfo)  # glibc has it from 2.33 on
-_heap_info.restype = _HeapInfo  # type: ignore[union-attr]
-# Under AddressSanitizer the process grows by the freed memory that it holds back. This count leaves that out.
-_checked_heap = getattr(_libc, "__sanitizer_get_current_allocated_bytes", None)
-if _checked_heap:
-    _checked_heap.restype = ctypes.c_size_t
-
-
-def _heap_in_use() -> int:
-    if _checked_heap:
-        return int(_checked_heap())
-    info = _heap_info()
-    return int(info.used + info.mapped)
-
-
-def _memory_in_use() -> tuple[int, int]:
-    """Bytes that malloc has handed out, and bytes mapped for data, which also sees other allocators."""
-    return _heap_in_use(), 0 if _checked_heap else memory_of("self")[2]
 
 
 class _Refused(Exception):
@@ -90,7 +64,7 @@ class Executor:
         self._records: list[int] = []
         self._first = self._used = 0  # of the window: where the records start, and where they end
         self._round = self._depth = 0
-        self._weighing_credit = 0.1  # seconds
+        self._scales = Scales()
         self._grace = self._loops_end = 0.0
         self._has_missed_callback = False
         self._handlers: dict[type, Callable[[Any], int | None]] = {
@@ -102,15 +76,17 @@ class Executor:
         }  # fmt: skip
 
     def run(self, request: Run) -> None:
-        self._grace, self._used = request.grace, 0
-        weighs = len(request.programs) == 1 or self._weighing_credit > 0
+        self._grace, self._used, self._steps = request.grace, 0, []
+        weighs = len(request.programs) == 1 or self._scales.has_time
+        heap = self._scales.weigh(self._records) if weighs else 0
         for number, steps in enumerate(request.programs):
             self._progress[SharedMemory.PROGRAM] = number
             self._loops_end = time.monotonic() + request.loop_seconds if request.loop_seconds else 0
             done = self._run_program(steps)
-            began = time.monotonic()
-            done.heap = _heap_in_use() if weighs else 0
-            self._weighing_credit += done.seconds * _WEIGHING_SHARE - (time.monotonic() - began)
+            self._scales.note_work(done.seconds)
+            if weighs:
+                done.heap = self._scales.weigh(done.records)
+                done.gained, heap = done.heap - heap, done.heap
             self._channel.send(done)
             if done.code is not None:
                 return
@@ -245,7 +221,7 @@ class Executor:
             self._run(first, first + step.length)
             if step.check is not None and (number + 1) % quarter == 0:
                 self._hand_over()  # or our own records would count as growth
-                samples.append(_memory_in_use())
+                samples.append(memory_in_use())
             if step.check is None and self._loops_end and time.monotonic() > self._loops_end:
                 break  # its rounds are all alike, so what follows expects the same
         self._depth -= 1

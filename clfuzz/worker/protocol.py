@@ -89,6 +89,7 @@ class Done(_Message):
     seconds: float = 0
     building: float = 0  # of those seconds
     heap: int = 0  # bytes in use afterwards, where that was looked at
+    gained: int = 0  # of those, since the program began
     code: int | None = None  # what the current step's call gave, if that was not expected
     detail: str = ""
     excuse: str = ""  # why that code is no fault
