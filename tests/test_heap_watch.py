@@ -63,6 +63,11 @@ def test_a_program_that_has_only_filled_a_cache_costs_one_run(heap):
     assert (heap.runs, heap.checked) == (1, [])
 
 
+def test_a_leak_is_not_checked_again_with_other_arguments(heap):
+    heap.checks_after("migrate a flags=HOST")
+    assert heap.checks_after("migrate b event=e") == [["buffer", "migrate"]]
+
+
 def test_the_first_program_on_a_new_path_is_tried_whatever_the_heap_did(heap):
     heap.watch.note_new_blocks(case_of(BUSY.format("retain b")))
     heap.watch.note_new_blocks(case_of(BUSY.format("finish")))
