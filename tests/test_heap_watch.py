@@ -19,8 +19,8 @@ BUSY = "a = buffer size=64 data=1; b = buffer size=64; copy a b; {}; fill b patt
 class Heap:
     def __init__(self):
         self.checked, self.size, self.clock, self.dies = [], 1000, fakes.Clock(), False
-        self.seconds_a_run = 0
-        self.watch, self.runs = HeapWatch(Steering(self.clock), LIMITS, self.run, self.clock), 0
+        self.seconds_a_run = self.waiting = self.runs = 0
+        self.watch = HeapWatch(Steering(self.clock), LIMITS, self.run, self.clock, lambda: self.waiting)
 
     def run(self, case):
         self.runs += 1
@@ -56,6 +56,13 @@ def test_a_program_that_gains_while_the_watch_rests_is_tried_afterwards(heap):
     assert len(heap.checks_after("retain a")) == 1
     heap.clock.now += 30
     assert heap.checks_after("finish")[1:] == [["buffer", "retain"]]
+
+
+def test_the_watch_gives_way_while_leaks_await_triage(heap):
+    heap.waiting = 2
+    assert heap.checks_after("migrate a") == []
+    heap.waiting = 1
+    assert heap.checks_after("finish") == [["buffer", "migrate"]]
 
 
 def test_a_program_that_has_only_filled_a_cache_costs_one_run(heap):

@@ -162,6 +162,7 @@ class Job:
                 self._config.probed.limits,
                 lambda case: search.run_again([case])[0],
                 time.monotonic,
+                lambda: self._failures.waiting("leak"),
             )
             search.observers.append(watch.observe)
             self._feedback.on_new_blocks = watch.note_new_blocks

@@ -20,6 +20,7 @@ from clfuzz.search.steering import Steering
 from clfuzz.triage import causes
 
 _MOST_GAINERS, _FIRSTS_AT_ONCE, _MOST_FIRSTS = 64, 16, 512  # programs
+_MOST_WAITING = 2  # more would mostly be the same leak, and each costs a worker and a share of triage
 _SHARE = 0.1  # of the lane's time
 _SHRINKING, _REMEMBERED = 1.0, 60  # seconds
 
@@ -31,10 +32,16 @@ class HeapWatch:
     """
 
     def __init__(
-        self, steering: Steering, limits: Limits, run: Callable[[Case], Outcome], clock: Clock
+        self,
+        steering: Steering,
+        limits: Limits,
+        run: Callable[[Case], Outcome],
+        clock: Clock,
+        waiting: Callable[[], int],
     ) -> None:
+        """`waiting` counts the leaks that await triage."""
         self._steering, self._limits = steering, limits
-        self._run, self._clock = run, clock
+        self._run, self._clock, self._waiting = run, clock, waiting
         self._gainers: deque[Case] = deque(maxlen=_MOST_GAINERS)
         self._firsts: deque[Case] = deque(maxlen=_MOST_FIRSTS)
         self._recent: list[tuple[float, Pattern]] = []
@@ -49,6 +56,8 @@ class HeapWatch:
         self._gainers += (plan.case for plan, each in ran if each.passed and each.gained >= LEAST_GROWTH)
         if (began := self._clock()) < self._rests_until or not outcomes[-1].passed:
             return
+        if self._waiting() >= _MOST_WAITING:
+            return
         self._recent = [(then, pattern) for then, pattern in self._recent if began - then < _REMEMBERED]
         self._gives_up_at = began + _SHRINKING
         if case := next(
@@ -61,16 +70,14 @@ class HeapWatch:
 
     def _candidates(self, settings: tuple[str, ...]) -> Iterator[Case]:
         """The latest first, which of those on new paths is the rarest. Other settings would cost a worker."""
-        for waiting, most in (
+        for cases, most in (
             (self._gainers, _MOST_GAINERS),
             (self._firsts, _FIRSTS_AT_ONCE * (not settings)),
         ):
-            for _ in range(min(len(waiting), most)):
+            for _ in range(min(len(cases), most)):
                 if self._clock() >= self._gives_up_at:
                     return
-                if (case := waiting.pop()).script.settings == settings and (
-                    rest := self._without_known(case)
-                ):
+                if (case := cases.pop()).script.settings == settings and (rest := self._without_known(case)):
                     yield rest
 
     def _without_known(self, case: Case) -> Case | None:
