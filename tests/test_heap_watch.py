@@ -19,7 +19,7 @@ BUSY = "a = buffer size=64 data=1; b = buffer size=64; copy a b; {}; fill b patt
 class Heap:
     def __init__(self):
         self.checked, self.size, self.clock, self.dies = [], 1000, fakes.Clock(), False
-        self.seconds_a_run = self.waiting = self.runs = 0
+        self.seconds_a_run = self.kept_by_a_build = self.waiting = self.runs = 0
         self.watch = HeapWatch(Steering(self.clock), LIMITS, self.run, self.clock, lambda: self.waiting)
 
     def run(self, case):
@@ -28,6 +28,9 @@ class Heap:
         body, repeat = body_of(case.ops)
         self.checked += [[op.keyword for op in body]] * bool(repeat and repeat.leaks)
         gained = 32 * sum(op.keyword in ("migrate", "retain") for op in case.ops)
+        gained += self.kept_by_a_build * any(
+            getattr(step, "function", "") == "clBuildProgram" for step in case.script.steps
+        )
         self.size += gained
         return Outcome(fakes.crash_in("clFinish")) if self.dies else Outcome(heap=self.size, gained=gained)
 
@@ -63,6 +66,12 @@ def test_the_watch_gives_way_while_leaks_await_triage(heap):
     assert heap.checks_after("migrate a") == []
     heap.waiting = 1
     assert heap.checks_after("finish") == [["buffer", "migrate"]]
+
+
+@pytest.mark.parametrize(("kept", "checks"), [(100, []), (5000, [["program"]])])
+def test_a_build_is_checked_only_if_it_keeps_more_than_llvm_does(heap, kept, checks):
+    heap.kept_by_a_build = kept
+    assert heap.checks_after("p = program add") == checks
 
 
 def test_a_program_that_has_only_filled_a_cache_costs_one_run(heap):

@@ -210,6 +210,7 @@ def _add_recording_forms(command: str) -> tuple[str, ...]:
     return tuple(forms)
 
 
+BUILDS = ("clBuildProgram", "clCompileProgram", "clLinkProgram")
 # The rows that record what each of these functions enqueues.
 RECORDING_FORMS = {
     f"clEnqueue{command}": _add_recording_forms(command)

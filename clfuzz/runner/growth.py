@@ -4,19 +4,29 @@ from collections.abc import Callable
 from itertools import chain, pairwise
 from math import ceil
 
+from clfuzz.api.calls import BUILDS
+from clfuzz.api.steps import Call
 from clfuzz.findings.failure import Failure, Outcome
+from clfuzz.program.simulate import Case
 
 LEAST_GROWTH = 24  # bytes: what malloc's smallest block adds, less its header
+_LEAST_GROWTH_BY_A_BUILD = 4096  # LLVM keeps up to a fifth of this, in every driver that has it
 _RUNS = 4
 _LARGEST_POOL, _MOST_LENGTHENING = 128 << 10, 5  # bytes, and times
 
 
-def grows_each_time(run: Callable[[], Outcome]) -> bool:
+def least_growth_of(case: Case) -> int:
+    """Of a program that is worth a proof. One that builds takes minutes to minimize."""
+    builds = any(isinstance(step, Call) and step.function in BUILDS for step in case.script.steps)
+    return _LEAST_GROWTH_BY_A_BUILD if builds else LEAST_GROWTH
+
+
+def grows_each_time(run: Callable[[], Outcome], least: int = LEAST_GROWTH) -> bool:
     """Each run's own gain would also count what a thread frees just after it. A failed run has no size."""
-    if (first := run()).gained < LEAST_GROWTH:
+    if (first := run()).gained < least:
         return False
     sizes = chain([first.heap], (run().heap for _ in range(_RUNS - 1)))
-    return all(0 < before <= after - LEAST_GROWTH for before, after in pairwise(sizes))
+    return all(0 < before <= after - least for before, after in pairwise(sizes))
 
 
 def lengthening(leak: Failure) -> int:

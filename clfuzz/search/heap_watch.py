@@ -13,7 +13,7 @@ from clfuzz.model.errors import Rejected
 from clfuzz.ops.base import Op
 from clfuzz.program.repeat import repeated
 from clfuzz.program.simulate import MIN_LEAK_ROUNDS, Case, simulate
-from clfuzz.runner.growth import LEAST_GROWTH, grows_each_time
+from clfuzz.runner.growth import LEAST_GROWTH, grows_each_time, least_growth_of
 from clfuzz.search.reporter import Clock
 from clfuzz.search.source import Plan
 from clfuzz.search.steering import Steering
@@ -52,8 +52,9 @@ class HeapWatch:
         self._firsts.append(case)
 
     def observe(self, plans: Sequence[Plan], outcomes: Sequence[Outcome]) -> None:
-        ran = zip(plans, outcomes, strict=True)
-        self._gainers += (plan.case for plan, each in ran if each.passed and each.gained >= LEAST_GROWTH)
+        for plan, outcome in zip(plans, outcomes, strict=True):
+            if outcome.passed and outcome.gained >= LEAST_GROWTH and not plan.slow_for:
+                self._gainers.append(plan.case)
         if (began := self._clock()) < self._rests_until or not outcomes[-1].passed:
             return
         if self._waiting() >= _MOST_WAITING:
@@ -88,7 +89,9 @@ class HeapWatch:
         return rest if rest and rest.ops and not any(each.matches(rest.ops) for each in known) else None
 
     def _grows_each_time(self, case: Case) -> bool:
-        return self._clock() <= self._gives_up_at and grows_each_time(lambda: self._outcome_of(case))
+        return self._clock() <= self._gives_up_at and grows_each_time(
+            lambda: self._outcome_of(case), least_growth_of(case)
+        )
 
     def _outcome_of(self, case: Case) -> Outcome:
         """An empty one from the first failure on, since the worker is gone."""

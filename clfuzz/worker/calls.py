@@ -6,7 +6,7 @@ import struct
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from clfuzz.api.calls import CALLS, Signature, symbol
+from clfuzz.api.calls import BUILDS, CALLS, Signature, symbol
 from clfuzz.api.limits import MIB
 from clfuzz.api.steps import Dispatch, Pointer
 from clfuzz.worker.devices import LOADER, extension_function
@@ -124,9 +124,8 @@ class Caller:
         kinds = [kind for kind, _ in signature.params]
         trailing = [ctypes.addressof(self._error) * (kind == "error") for kind in kinds if kind in _TRAILING]
         returns = "code" if signature.returns_code else "object" if "error" in kinds else "plain"
-        compiles = function in ("clBuildProgram", "clCompileProgram", "clLinkProgram")
         self._plans[function] = (
-            reclaiming_signals(entry) if compiles else entry,
+            reclaiming_signals(entry) if function in BUILDS else entry,
             converters,
             trailing,
             returns,
