@@ -7,6 +7,7 @@ from contextlib import suppress
 from clfuzz.api.limits import Limits
 from clfuzz.findings.failure import Outcome
 from clfuzz.findings.pattern import Pattern, essence
+from clfuzz.minimize.numbers import lower_numbers
 from clfuzz.minimize.operations import drop_operations, keep_one_family, simplify_fields
 from clfuzz.minimize.search import Search
 from clfuzz.model.errors import Rejected
@@ -102,8 +103,8 @@ class HeapWatch:
 
     def _shrunk(self, ops: Sequence[Op]) -> list[Op]:
         search = Search(ops, self._limits, lambda case, loose: self._grows_each_time(case), lambda: None)
-        # With its formats and flags, its pattern would fit no other program that has the leak.
-        for run_pass in (keep_one_family, drop_operations, simplify_fields, drop_operations):
+        # With its formats, flags and sizes, its pattern would fit no other program that has the leak.
+        for run_pass in (keep_one_family, drop_operations, simplify_fields, drop_operations, lower_numbers):
             run_pass(search)
         return search.ops
 
