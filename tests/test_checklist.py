@@ -114,8 +114,8 @@ def test_only_a_parent_with_an_open_branch_works_through_a_checklist(is_open):
     assert bool(max(lengths)) == is_open and not lengths[0] and not lengths[-1]
 
 
-def refined(lines, hits):
-    trials, answer = Refining(simulate(ops_of(lines), NEWEST), [7]).run(), None
+def refined(lines, hits, leads_on=lambda block: True):
+    trials, answer = Refining(simulate(ops_of(lines), NEWEST), [7], leads_on).run(), None
     try:
         while True:
             case = salvage(trials.send(answer)[1], NEWEST)
@@ -140,6 +140,13 @@ def test_refining_parts_the_sides_of_a_copy_and_keeps_the_past_of_the_one_that_n
 
     ops = refined("a = buffer size=64 data=1; retain a; copy a a target_offset=32 size=8", source_is_retained)
     assert sorted(op.keyword for op in ops) == ["buffer", "buffer", "copy", "retain"]
+
+
+def test_refining_ends_once_the_branch_has_been_taken():
+    tried = []
+    lines = "a = buffer size=1MiB; retain a; read a; on_destroy a; write a; migrate a"
+    ops = refined(lines, lambda ops: tried.append(ops) or True, lambda block: not tried)
+    assert len(tried) == 1 and len(ops) == 6  # one hit may have been luck
 
 
 def test_a_cut_that_hit_only_by_luck_is_not_kept():

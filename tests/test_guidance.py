@@ -159,6 +159,26 @@ def test_a_block_is_kept_once_with_just_what_it_needs_even_after_a_failure(dies_
     assert kept_of(NOISY, dies_in_round=dies_in_round) == [["buffer", "retain", "migrate", "fill"]]
 
 
+def test_a_crowd_of_claims_holds_up_neither_the_search_nor_the_latest_claim():
+    driver, kept, runs, case = Driver(), [], [], simulate(ops_of(NOISY), NEWEST)
+
+    def run(cases):
+        runs.extend(cases)
+        return driver.run(cases)
+
+    claims = Claims(driver, NEWEST, run, lambda _: True, lambda *entry: kept.append(entry[1]), 32)
+    claims.frontier.has = lambda block: False
+    for block in range(100, 600):
+        claims.note({0: Plan(case)}, {block: 0}, 5000)
+    driver.armed = True
+    driver.run([case])
+    claims.note({0: Plan(case)}, driver.drain(), 5000)
+    claims.test()
+    assert len(runs) <= 100
+    claims.test()
+    assert kept == [["7"]]
+
+
 @pytest.mark.parametrize(("programs_until_hit", "rarities"), [(2, []), (40, [40])])
 def test_a_block_that_got_no_entry_is_armed_again_and_kept_unless_it_is_hot(programs_until_hit, rarities):
     driver, kept, case = Driver(), [], simulate(ops_of(NOISY), NEWEST)

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import suppress
-from itertools import count
 
 from msgspec import Struct
 
@@ -27,8 +26,8 @@ _MOST_ENTRIES = 4  # from one program; the first ones reach something new with e
 _FIRST_PROGRAMS = 200  # what these reach is common, and needs no entry
 _RARE_AFTER = 1000  # programs; what is reached later gets a second chance
 _HOT = 8  # programs; a stray block that so few reach is tried often enough without an entry
-_MOST_WAITING = 512
-_ROUNDS = 4  # of trials, before the search goes on; the cutting of one program takes dozens
+_MOST_WAITING = 1024
+_ROUNDS, _MOST_TRIED = 4, 48  # before the search goes on; the cutting of one program takes dozens of rounds
 
 
 _Trials = Generator[Trial, Hit | None, None]
@@ -95,7 +94,7 @@ class Claims:
         for form in forms:
             if hit := (yield blocks, [op for op in form if not isinstance(op, Setting)]):
                 leading = list(filter(self.frontier.has, hit.blocks))
-                case = (yield from Refining(hit.case, leading).run()) if leading else hit.case
+                case = yield from Refining(hit.case, leading, self.frontier.has).run()
                 self._kept.update(hit.blocks)
                 self._keep(case, list(map(self._breakpoints.name, hit.blocks)), rarity)
                 if not (
@@ -106,9 +105,12 @@ class Claims:
             self._breakpoints.report_again([each for each in blocks if self._chances_used[each] == 1])
 
     def test(self) -> None:
-        """Until one has cost the worker, or so few are left that they had better wait for company."""
-        rounds = count(1)
-        while batch := self._next_batch():
+        """The latest claims first. While the others wait, the search takes most of the branches behind their blocks."""
+        tried = 0
+        for _ in range(_ROUNDS):
+            if tried >= _MOST_TRIED or not (batch := self._next_batch()):
+                return
+            tried += len(batch)
             self._breakpoints.rearm(claimed := {block for claim, _ in batch for block in claim.blocks})
             outcomes, hits = self._run([case for _, case in batch]), self._breakpoints.drain()
             hitters = {block: SharedMemory.place(at)[0] for block, at in hits.items()}
@@ -133,9 +135,7 @@ class Claims:
                 elif not claim.has_failed:
                     claim.has_failed = True
                     self._go_on(claim, None)
-            if not outcomes[-1].passed or (
-                next(rounds) >= _ROUNDS and len(self._waiting) < self._most_at_once
-            ):
+            if not outcomes[-1].passed:
                 return
 
     def _go_on(self, claim: _Claim, hit: Hit | None) -> None:
@@ -145,11 +145,13 @@ class Claims:
 
     def _next_batch(self) -> list[tuple[_Claim, Case]]:
         batch: list[tuple[_Claim, Case]] = []
-        for claim in [self._waiting.popleft() for _ in range(len(self._waiting))]:
-            if len(batch) == self._most_at_once or not all(map(self._is_compiled, claim.compiles)):
-                self._waiting.append(claim)
+        unready: list[_Claim] = []
+        while self._waiting and len(batch) < self._most_at_once:
+            if not all(map(self._is_compiled, (claim := self._waiting.pop()).compiles)):
+                unready.append(claim)
             elif (case := salvage(claim.ops, self._limits)) and case.ops:
                 batch.append((claim, case))
             else:
                 self._go_on(claim, None)
-        return batch[::-1]  # so that a trial does not always follow the same program
+        self._waiting.extend(reversed(unready))
+        return batch  # so that a trial does not always follow the same program

@@ -1,6 +1,6 @@
 """Taking from a program all that its blocks do not need. Whatever stays is then worth keeping in its variations."""
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from itertools import islice
 
 from msgspec import Struct
@@ -27,8 +27,9 @@ Trial = tuple[Sequence[int], Sequence[Op]]
 
 
 class Refining:
-    def __init__(self, case: Case, blocks: Sequence[int]) -> None:
-        self._case, self._blocks, self._left = case, blocks, _MOST_TRIED
+    def __init__(self, case: Case, blocks: Sequence[int], leads_on: Callable[[int], bool]) -> None:
+        """It stops as soon as none of the blocks `leads_on` to an open branch."""
+        self._case, self._blocks, self._leads_on, self._left = case, blocks, leads_on, _MOST_TRIED
 
     def run(self) -> Generator[Trial, Hit | None, Case]:
         first = self._case
@@ -43,9 +44,12 @@ class Refining:
         is_sound = self._case is first or (yield from self._adopt([self._case.ops]))
         return self._case if is_sound else first
 
+    def _matters(self) -> bool:
+        return any(map(self._leads_on, self._blocks))
+
     def _adopt(self, forms: Iterable[Sequence[Op]]) -> Generator[Trial, Hit | None, bool]:
         """The first of them that still hits every block."""
-        for ops in forms:
+        for ops in forms if self._matters() else ():
             self._left -= len(ops)
             hit = yield self._blocks, ops
             if hit and len(hit.blocks) == len(self._blocks) and type(hit.case.ops[-1]) is type(ops[-1]):
@@ -56,7 +60,7 @@ class Refining:
     def _cut(self, size: int) -> Generator[Trial, Hit | None, None]:
         while size:
             stop = len(self._case.ops) - 1
-            while stop > 0 and self._left > 0:
+            while stop > 0 and self._left > 0 and self._matters():
                 start = max(stop - size, 0)
                 if len(shorter := without(self._case.ops, start, stop)) < len(self._case.ops):
                     yield from self._adopt([shorter])
