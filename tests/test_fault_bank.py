@@ -120,6 +120,18 @@ def test_counting_counts_and_changes_nothing(clfuzz, one_of_each, tmp_path):
     assert set(hits.times()) == {fault.number for fault in met}
 
 
+@pytest.mark.parametrize("waiting", ["finish", "read a", "m = map a"])
+def test_a_thread_that_waits_in_the_driver_holds_no_other_up(one_of_each, tmp_path, waiting):
+    held = "a = buffer size=64 data=1; u = user_event; v = user_event; marker wait=v"
+    ops = ops_of(f"{held}; thread; complete u; complete v; thread; {waiting}")
+    variables = one_of_each.variables(OVER, one_of_each.new_hits(tmp_path / "hits"), effects=False)
+    with Runner(
+        discovery.resolve(str(one_of_each.library), None, list(variables.items())), Options()
+    ) as runner:
+        case = simulate(ops, runner.limits())
+        assert all(runner.run(case).passed for _ in range(20))
+
+
 def test_each_effect_is_seen(clfuzz, one_of_each, tmp_path):
     target = one_of_each.target(OVER, one_of_each.new_hits(tmp_path / "hits"), effects=True)
     (tmp_path / "crashes").touch()  # with nowhere to save a finding, no reports are made

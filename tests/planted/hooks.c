@@ -146,7 +146,8 @@ FRAME static cl_int hook_clEnqueueReadBuffer(cl_command_queue queue, cl_mem memo
         return event ? transfer_nothing(queue, memory, CL_FALSE, count, waits, event) : CL_SUCCESS;
     BEGIN_COMMAND;
     if (prepare(&command, memory, READ))
-        command.error = real.clEnqueueReadBuffer(queue, memory, blocking, offset, size, host, PASS_EVENTS);
+        command.error = UNLOCKED(
+            real.clEnqueueReadBuffer(queue, memory, blocking, offset, size, host, PASS_EVENTS));
     return end_command(&command);
 }
 
@@ -161,7 +162,8 @@ FRAME static cl_int hook_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem mem
     if (size && !sent)
         command.error = transfer_nothing(queue, memory, blocking, PASS_EVENTS);
     else
-        command.error = real.clEnqueueWriteBuffer(queue, memory, blocking, offset, sent, host, PASS_EVENTS);
+        command.error = UNLOCKED(
+            real.clEnqueueWriteBuffer(queue, memory, blocking, offset, sent, host, PASS_EVENTS));
     struct buffer *buffer = find_buffer(memory);
     if (buffer && !command.error) {
         heal(buffer, offset, size);
@@ -210,8 +212,9 @@ FRAME static cl_int hook_clEnqueueReadBufferRect(cl_command_queue queue, cl_mem 
     BEGIN_COMMAND;
     fault_leak();
     if (prepare(&command, memory, READ_RECT))
-        command.error = real.clEnqueueReadBufferRect(queue, memory, blocking, origin, host_origin, region,
-                                                     row, slice, host_row, host_slice, host, PASS_EVENTS);
+        command.error = UNLOCKED(
+            real.clEnqueueReadBufferRect(queue, memory, blocking, origin, host_origin, region, row, slice,
+                                         host_row, host_slice, host, PASS_EVENTS));
     return end_command(&command);
 }
 
@@ -224,8 +227,9 @@ FRAME static cl_int hook_clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem
     ONE_AT_A_TIME;
     BEGIN_COMMAND;
     if (prepare(&command, memory, WRITE_RECT))
-        command.error = real.clEnqueueWriteBufferRect(queue, memory, blocking, origin, host_origin, region,
-                                                      row, slice, host_row, host_slice, host, PASS_EVENTS);
+        command.error = UNLOCKED(
+            real.clEnqueueWriteBufferRect(queue, memory, blocking, origin, host_origin, region, row, slice,
+                                          host_row, host_slice, host, PASS_EVENTS));
     if (!command.error)
         fault_history_arm(region);
     return end_command(&command);
@@ -253,8 +257,9 @@ FRAME static void *hook_clEnqueueMapBuffer(cl_command_queue queue, cl_mem memory
     BEGIN_COMMAND;
     void *mapped = NULL;
     if (prepare(&command, memory, MAP))
-        mapped = real.clEnqueueMapBuffer(queue, memory, blocking, flags, offset, size, PASS_EVENTS,
-                                         &command.error);
+        mapped = UNLOCKED(
+            real.clEnqueueMapBuffer(queue, memory, blocking, flags, offset, size, PASS_EVENTS,
+                                    &command.error));
     end_command(&command);
     if (error)
         *error = command.error;
@@ -303,8 +308,9 @@ FRAME static cl_int hook_clEnqueueWriteImage(cl_command_queue queue, cl_mem imag
     ONE_AT_A_TIME;
     size_t raised[3];
     origin = fault_image(origin, raised);
-    return real.clEnqueueWriteImage(queue, image, blocking, origin, region, row, slice, host, count, waits,
-                                    event);
+    return UNLOCKED(
+        real.clEnqueueWriteImage(queue, image, blocking, origin, region, row, slice, host, count, waits,
+                                 event));
 }
 
 FRAME static cl_int hook_clEnqueueSVMMemFill(cl_command_queue queue, void *address, const void *pattern,

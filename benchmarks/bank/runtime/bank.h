@@ -17,6 +17,14 @@ static inline void unlock_records(pthread_mutex_t **lock) { pthread_mutex_unlock
 #define ONE_AT_A_TIME \
     __attribute__((cleanup(unlock_records))) pthread_mutex_t *held = &records_lock; \
     pthread_mutex_lock(held)
+/* For a real call that may wait for what another thread has yet to do. */
+#define UNLOCKED(real_call) \
+    ({ \
+        pthread_mutex_unlock(held); \
+        __auto_type result = (real_call); \
+        pthread_mutex_lock(held); \
+        result; \
+    })
 
 /* The functions that can have faults. */
 enum function {

@@ -16,9 +16,10 @@
 #define XYZ(array) {(array) ? (array)[0] : 0, (array) ? (array)[1] : 0, (array) ? (array)[2] : 0}
 
 /* The real call, or a stand-in where a fault has taken all that there was to move. */
-#define LINEAR(real_call) (call.loses_data && !--size ? move_nothing(&call) : (real_call))
+#define LINEAR(real_call) (call.loses_data && !--size ? move_nothing(&call) : UNLOCKED(real_call))
 #define BOX(real_call) \
-    (call.loses_data && (region = call.region, !shrink(call.region)) ? move_nothing(&call) : (real_call))
+    (call.loses_data && (region = call.region, !shrink(call.region)) ? move_nothing(&call) \
+                                                                     : UNLOCKED(real_call))
 
 #define HOST_POINTER_FLAGS (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR)
 #define KERNEL_ACCESS_FLAGS (CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)
@@ -294,8 +295,8 @@ static void *hook_clEnqueueMapBuffer(cl_command_queue queue, cl_mem memory, cl_b
     ONE_AT_A_TIME;
     COMMAND(.memory = find(memory), .blocking = blocking, .flags = flags, .offset = offset, .size = size);
     CONSULT_FOR_HANDLE(clEnqueueMapBuffer);
-    void *mapped =
-        real.clEnqueueMapBuffer(queue, memory, blocking, flags, offset, size, PASS_EVENTS, &call.error);
+    void *mapped = UNLOCKED(
+        real.clEnqueueMapBuffer(queue, memory, blocking, flags, offset, size, PASS_EVENTS, &call.error));
     history.mapped_to_invalidate |= flags == CL_MAP_WRITE_INVALIDATE_REGION;
     report(end_command(&call, MAP, call.error), error);
     return mapped;
@@ -577,8 +578,8 @@ static void *hook_clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_boo
     ONE_AT_A_TIME;
     COMMAND(.memory = find(image), .blocking = blocking, .flags = flags);
     consult_faults(&call, NO_CALL);
-    void *mapped = real.clEnqueueMapImage(queue, image, blocking, flags, origin, region, row, slice,
-                                          PASS_EVENTS, &call.error);
+    void *mapped = UNLOCKED(real.clEnqueueMapImage(queue, image, blocking, flags, origin, region, row, slice,
+                                                   PASS_EVENTS, &call.error));
     report(end_command(&call, MAP, call.error), error);
     return mapped;
 }
@@ -616,7 +617,7 @@ static cl_int hook_clFinish(cl_command_queue queue)
 {
     ONE_AT_A_TIME;
     find(queue)->uses = 0;
-    return real.clFinish(queue);
+    return UNLOCKED(real.clFinish(queue));
 }
 
 static cl_event hook_clCreateUserEvent(cl_context context, cl_int *error)
@@ -630,7 +631,7 @@ static cl_event hook_clCreateUserEvent(cl_context context, cl_int *error)
 
 static cl_int hook_clSetUserEventStatus(cl_event event, cl_int status)
 {
-    cl_int error = real.clSetUserEventStatus(event, status); /* first: another hook may be waiting for it */
+    cl_int error = real.clSetUserEventStatus(event, status);
     ONE_AT_A_TIME;
     find(event)->is_open_user_event = false;
     return error;
