@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 
 import msgspec
 import pytest
+from msgspec import structs
 from test_campaign_support import (
     QUICK,
     Campaign,
@@ -25,6 +26,7 @@ from test_campaign_support import (
 from clfuzz import files
 from clfuzz.findings.store import Store
 from clfuzz.generate import frames
+from clfuzz.ops import OPERATIONS
 from clfuzz.program import text
 from clfuzz.triage import history
 
@@ -240,6 +242,16 @@ def test_a_merge_takes_the_build_of_the_corpus_that_was_run_last(old, tmp_path, 
         clfuzz("merge", lab("a", 10), lab("c", 30), lab("b", 20), "--out", tmp_path / "all").returncode == 0
     )
     assert json.loads((tmp_path / "all/corpus/targets/pocl-3.0/target.json").read_text())["build"] == "c"
+
+
+@pytest.mark.parametrize(
+    "line", (FIRST_RELEASE / "fields.txt").read_text().splitlines(), ids=lambda line: line.split()[0]
+)
+def test_an_operation_of_the_first_release_gains_only_fields_that_its_histories_can_leave_out(line):
+    tag, *names = line.split()
+    (fields,) = (structs.fields(kind) for kind in OPERATIONS.values() if kind.__struct_config__.tag == tag)
+    assert [field.name for field in fields[: len(names)]] == names
+    assert not any(field.required for field in fields[len(names) :])
 
 
 def test_the_first_releases_histories_still_give_valid_programs():

@@ -116,7 +116,7 @@ class Marker(Command, frozen=True):
         draft.add(cls(event=draft.new_name("e")))
 
 
-class Barrier(Marker, frozen=True):
+class Barrier(Marker, frozen=True, kw_only=True):
     """clEnqueueBarrierWithWaitList. With `legacy=yes`, clEnqueueBarrier, or for a wait list clEnqueueWaitForEvents."""
 
     keyword = "barrier"
