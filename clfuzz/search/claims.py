@@ -27,7 +27,7 @@ _FIRST_PROGRAMS = 200  # what these reach is common, and needs no entry
 _RARE_AFTER = 1000  # programs; what is reached later gets a second chance
 _HOT = 8  # programs; a stray block that so few reach is tried often enough without an entry
 _MOST_WAITING = 1024
-_ROUNDS, _MOST_TRIED = 4, 48  # before the search goes on; the cutting of one program takes dozens of rounds
+_ROUNDS, _MOST_TRIED = 4, 48  # rounds, and trials in all, before the search goes on; one program takes dozens
 
 
 _Trials = Generator[Trial, Hit | None, None]
@@ -144,6 +144,7 @@ class Claims:
             self._waiting.append(claim)
 
     def _next_batch(self) -> list[tuple[_Claim, Case]]:
+        """Each round reverses the order, so that a trial does not always follow the same program."""
         batch: list[tuple[_Claim, Case]] = []
         unready: list[_Claim] = []
         while self._waiting and len(batch) < self._most_at_once:
@@ -154,4 +155,4 @@ class Claims:
             else:
                 self._go_on(claim, None)
         self._waiting.extend(reversed(unready))
-        return batch  # so that a trial does not always follow the same program
+        return batch
